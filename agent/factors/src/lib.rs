@@ -2,8 +2,13 @@
 #![forbid(unsafe_code)]
 
 mod bits;
+mod calibration;
+mod dtw;
 mod factor;
 pub mod pattern;
+mod rates;
 
 pub use bits::Bits;
+pub use calibration::Calibration;
 pub use factor::{Factor, UnknownFactor};
+pub use rates::{Rates, ThresholdRates, Trials};

@@ -1,6 +1,14 @@
 use serde::{Deserialize, Serialize};
 use zeroize::{Zeroize, ZeroizeOnDrop};
 
+use super::path::{Bounds, Point, between, distance, minus};
+
+/// The diagonal below which a stroke is a tap or a nudge: 3 mm of a laptop's pad.
+const LEAST_SIZE: f32 = 0.03;
+/// How far a swipe strays from its line, as a share of its size. The straightest legal pattern, 1-2-5-6,
+/// strays 0.2, or 0.13 on a 16:9 surface, before its corners are rounded.
+const SWIPE_BOW: f32 = 0.07;
+
 /// Where the finger was at one moment. The store keeps these, so their layout is part of its format.
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize, Zeroize)]
 pub struct Sample {
@@ -46,6 +54,33 @@ impl Stroke {
 
     pub fn duration_ms(&self) -> f32 {
         self.0.last().map_or(0.0, |sample| sample.t_ms)
+    }
+
+    /// Whether this may be meant as a pattern: not a tap, a nudge or a straight swipe. It is the gridless
+    /// counterpart of Android's rule that under four dots is no failure, and it involves no secret.
+    pub fn is_deliberate(&self) -> bool {
+        !self.is_tiny() && !self.is_straight()
+    }
+
+    pub(super) fn is_tiny(&self) -> bool {
+        Bounds::around(self.points()).diagonal() < LEAST_SIZE
+    }
+
+    fn is_straight(&self) -> bool {
+        let [start, end] = [self.0[0], self.0[self.0.len() - 1]].map(|sample| [sample.x, sample.y]);
+        let allowed = SWIPE_BOW * Bounds::around(self.points()).diagonal();
+        let chord = minus(end, start);
+        let squared_length = (chord[0] * chord[0] + chord[1] * chord[1]).max(f32::MIN_POSITIVE);
+        let mut reached = 0.0_f32;
+        self.points().all(|point| {
+            let offset = minus(point, start);
+            reached = reached.max((offset[0] * chord[0] + offset[1] * chord[1]) / squared_length).min(1.0);
+            distance(point, between(start, end, reached)) <= allowed
+        })
+    }
+
+    pub(super) fn points(&self) -> impl Iterator<Item = Point> {
+        self.0.iter().map(|sample| [sample.x, sample.y])
     }
 }
 

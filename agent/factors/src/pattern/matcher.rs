@@ -1,0 +1,48 @@
+use std::{fmt, str::FromStr};
+
+/// A way to weigh how a pattern was drawn.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Matcher {
+    /// Follows the finger's motion along the whole stroke.
+    #[default]
+    Motion,
+    /// The published method: DTW over the times on and between the dots.
+    Paper,
+}
+
+impl Matcher {
+    pub const ALL: &[Self] = &[Self::Motion, Self::Paper];
+
+    /// The name in commands and the configuration.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Motion => "motion",
+            Self::Paper => "paper",
+        }
+    }
+}
+
+impl fmt::Display for Matcher {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+impl FromStr for Matcher {
+    type Err = UnknownMatcher;
+
+    fn from_str(name: &str) -> Result<Self, UnknownMatcher> {
+        if name.eq_ignore_ascii_case("default") {
+            return Ok(Self::default());
+        }
+        let known = Self::ALL.iter().find(|matcher| matcher.name().eq_ignore_ascii_case(name));
+        known.copied().ok_or_else(|| UnknownMatcher(name.to_owned()))
+    }
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error(
+    "the pattern has no matcher called {0:?}. It has: default, {known}",
+    known = Matcher::ALL.iter().map(|matcher| matcher.name()).collect::<Vec<_>>().join(", ")
+)]
+pub struct UnknownMatcher(String);
