@@ -1,0 +1,64 @@
+//! A device behind a Unix socket. The far end sends evemu's text, and is sent a newline whenever a stroke is wanted.
+
+use std::{io, path::Path};
+
+use tokio::{
+    io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader},
+    net::UnixStream,
+};
+
+use super::{Input, Reader};
+use crate::touch::{Transform, evemu::Parser};
+
+const MAX_LINE_BYTES: usize = 1024;
+
+pub(super) struct Socket {
+    stream: BufReader<UnixStream>,
+    line: Vec<u8>,
+    parser: Parser,
+    transform: Transform,
+    /// Made at the first event, which ends the description.
+    reader: Option<Reader>,
+    asked: bool,
+}
+
+impl Socket {
+    pub(super) async fn open(path: &Path, transform: Transform) -> io::Result<Self> {
+        let stream = BufReader::new(UnixStream::connect(path).await?);
+        Ok(Self {
+            stream,
+            line: Vec::new(),
+            parser: Parser::default(),
+            transform,
+            reader: None,
+            asked: false,
+        })
+    }
+
+    pub(super) async fn next(&mut self) -> io::Result<Input> {
+        if !self.asked {
+            self.stream.write_all(b"\n").await?;
+            self.asked = true;
+        }
+        loop {
+            if let Some(input) = self.reader.as_mut().and_then(Reader::pop) {
+                self.asked = false;
+                return Ok(input);
+            }
+            let room = MAX_LINE_BYTES - self.line.len();
+            (&mut self.stream).take(room as u64).read_until(b'\n', &mut self.line).await?;
+            if !self.line.ends_with(b"\n") {
+                return Err(io::ErrorKind::UnexpectedEof.into());
+            }
+            let event = self.parser.line(&String::from_utf8_lossy(&self.line)).map_err(io::Error::other)?;
+            self.line.clear();
+            if let Some(event) = event {
+                let reader = match &mut self.reader {
+                    Some(reader) => reader,
+                    none => none.insert(Reader::new(self.parser.description(), self.transform)?),
+                };
+                reader.push(event);
+            }
+        }
+    }
+}

@@ -1,0 +1,23 @@
+//! Touchscreens, touchpads, pens and mice.
+//!
+//! Events become frames in [`Decoder`], and frames become strokes in [`Tracer`], whether they come from the
+//! kernel, a socket or an `.evemu` file.
+
+mod decoder;
+mod description;
+mod device;
+mod discover;
+pub mod evemu;
+mod geometry;
+mod live;
+mod recording;
+mod tracer;
+
+pub use decoder::{Decoder, Event, Frame, Report, Touch};
+pub use description::{Description, Protocol, Range};
+pub use device::{Device, Kind, Source};
+pub use discover::discover;
+pub use geometry::Transform;
+pub use live::{Input, Panel, PanelError};
+pub use recording::{Contact, Recording, RecordingError, Tally};
+pub use tracer::{Spoiled, Traced, Tracer};
