@@ -1,0 +1,51 @@
+//! One file as it is written, before its values are checked.
+
+use std::{collections::BTreeMap, path::PathBuf};
+
+use serde::Deserialize;
+use toml::Spanned;
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(super) struct File {
+    pub(super) rule: Vec<Rule>,
+    pub(super) profile: BTreeMap<Spanned<String>, Profile>,
+    pub(super) pattern: Pattern,
+    pub(super) device: Vec<Device>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a [[rule]] table")]
+pub(super) struct Rule {
+    pub(super) services: Spanned<Vec<String>>,
+    pub(super) users: Option<Spanned<Vec<String>>>,
+    pub(super) profile: Spanned<String>,
+    #[serde(default)]
+    pub(super) other_users: bool,
+    pub(super) time_limit: Option<Spanned<u64>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a [profile.NAME] table")]
+pub(super) struct Profile {
+    pub(super) bits: Spanned<f64>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a [pattern] table")]
+pub(super) struct Pattern {
+    pub(super) matcher: Option<Spanned<String>>,
+    pub(super) allow_guessable: Option<bool>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a [[device]] table")]
+pub(super) struct Device {
+    pub(super) name: String,
+    pub(super) ignore: Option<bool>,
+    pub(super) allow_virtual: Option<bool>,
+    pub(super) socket: Option<Spanned<PathBuf>>,
+    pub(super) built_in: Option<bool>,
+    pub(super) calibration: Option<Spanned<Vec<f32>>>,
+    pub(super) rotate: Option<Spanned<i64>>,
+}
