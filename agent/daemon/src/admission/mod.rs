@@ -1,0 +1,131 @@
+//! Decides whether a request comes from the person at a seat. It trusts the bus, the kernel and logind. What the
+//! caller says of itself can only count against it.
+
+use tacit_protocol::{Error, Request};
+
+use crate::{
+    accounts::Account,
+    agent::{Agent, unavailable},
+    call::Call,
+    logind::{Seat, Session},
+    seats::going_to_sleep,
+};
+
+/// Proof that a request was made at this seat, by or for the person who is there.
+#[derive(Debug, PartialEq, Eq)]
+pub struct LocalCaller {
+    seat: String,
+}
+
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Turned {
+    #[error("The request comes from another machine.")]
+    Remote,
+    #[error("The request does not come from whoever is using a seat.")]
+    NotAtSeat,
+}
+
+/// What is known of a caller.
+struct Origin<'a> {
+    is_root: bool,
+    real_uid: u32,
+    session: Option<Session>,
+    request: &'a Request,
+}
+
+impl LocalCaller {
+    pub fn seat(&self) -> &str {
+        &self.seat
+    }
+}
+
+impl Agent {
+    pub async fn admit(
+        &self,
+        call: &Call,
+        request: &Request,
+        account: &Account,
+        other_users: bool,
+    ) -> Result<Result<LocalCaller, Turned>, Error> {
+        let (session, sleepy) =
+            tokio::try_join!(self.logind.session_of(call.pid), self.logind.is_going_to_sleep())
+                .map_err(unavailable)?;
+        if sleepy {
+            return Err(going_to_sleep());
+        }
+        let seats = match &session {
+            Some(session @ Session { active: true, seat: Some(id), .. }) => {
+                vec![Seat { id: id.clone(), active: Some(session.clone()) }]
+            }
+            _ => self.logind.seats().await.map_err(unavailable)?,
+        };
+        let real_uid = call
+            .real_uid()
+            .map_err(|error| unavailable(format!("The caller's process cannot be read: {error}.")))?;
+        Ok(Origin { is_root: call.is_root(), real_uid, session, request }.admit(&seats, account, other_users))
+    }
+}
+
+impl Origin<'_> {
+    fn admit(&self, seats: &[Seat], account: &Account, other_users: bool) -> Result<LocalCaller, Turned> {
+        if self.is_remote() {
+            return Err(Turned::Remote);
+        }
+        let mut within_reach = seats
+            .iter()
+            .filter(|seat| self.session.as_ref().is_none_or(|own| own.seat.as_ref() == Some(&seat.id)));
+        let occupied = |seat: &&Seat| {
+            seat.active.as_ref().is_some_and(|active| self.is_run_by(active, account, other_users))
+        };
+        let greeting = |seat: &&Seat| {
+            seat.active.as_ref().is_none_or(|active| active.login_screen) && self.is_a_greeter()
+        };
+        let seat = within_reach
+            .clone()
+            .find(occupied)
+            .or_else(|| within_reach.find(greeting))
+            .ok_or(Turned::NotAtSeat)?;
+        Ok(LocalCaller { seat: seat.id.clone() })
+    }
+
+    fn is_remote(&self) -> bool {
+        // xsecurelock, which runs as the user, says "localhost". From root that is sshd at the end of a tunnel.
+        let host =
+            self.request.remote_host.as_deref().is_some_and(|host| self.is_root || host != "localhost");
+        host || self.request.tty.as_deref().is_some_and(is_serial_line)
+            || self.session.as_ref().is_some_and(|session| session.remote)
+    }
+
+    /// Whether everyone who can be seen behind the caller is the person in the seat's `active` session.
+    fn is_run_by(&self, active: &Session, account: &Account, other_users: bool) -> bool {
+        // Without a session or a user behind it, the caller is a system service, which speaks for no third person.
+        let is_theirs =
+            self.session.is_some() || self.real_uid == active.uid || self.invoker() == Some(&active.user);
+        !active.login_screen
+            && (active.uid == account.uid || (other_users && is_theirs))
+            && self.session.as_ref().is_none_or(|own| own.uid == active.uid)
+            && [0, active.uid].contains(&self.real_uid)
+            && self.invoker().is_none_or(|name| [&active.user, &account.name, "root"].contains(&name))
+    }
+
+    /// Only the system's own login programs may ask at a login screen. A user's sudo or su may not.
+    fn is_a_greeter(&self) -> bool {
+        self.real_uid == 0
+            && self.invoker().is_none()
+            && self.session.as_ref().is_none_or(|own| own.login_screen)
+    }
+
+    fn invoker(&self) -> Option<&str> {
+        self.request.remote_user.as_deref()
+    }
+}
+
+/// Virtual terminals are `tty` and a number; `ttyS0`, `ttyUSB0` and `hvc0` lead elsewhere.
+fn is_serial_line(tty: &str) -> bool {
+    let name = tty.trim_start_matches("/dev/");
+    name.starts_with("hvc")
+        || name.strip_prefix("tty").is_some_and(|rest| rest.starts_with(char::is_alphabetic))
+}
+
+#[cfg(test)]
+mod tests;

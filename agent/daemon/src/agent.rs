@@ -1,0 +1,66 @@
+use std::time::SystemTime;
+
+use tacit_policy::{Config, UnixTime};
+use tacit_protocol::Error;
+use zbus::Connection;
+
+use crate::{
+    accounts::{Account, Accounts},
+    configuration::LoadError,
+    logind::Logind,
+    polkit::Polkit,
+    seats::Seats,
+    store::Store,
+};
+
+/// What every call shares. It all runs on one thread, so a read and a write with no `await` between them are atomic.
+pub struct Agent {
+    pub config: Result<Config, LoadError>,
+    pub accounts: Accounts,
+    pub store: Store,
+    pub logind: Logind,
+    pub polkit: Polkit,
+    pub seats: Seats,
+}
+
+impl Agent {
+    pub fn new(
+        bus: &Connection,
+        config: Result<Config, LoadError>,
+        accounts: Accounts,
+        store: Store,
+    ) -> Self {
+        Self {
+            config,
+            accounts,
+            store,
+            logind: Logind::new(bus),
+            polkit: Polkit::new(bus),
+            seats: Seats::new(),
+        }
+    }
+
+    pub fn config(&self) -> Result<&Config, Error> {
+        self.config
+            .as_ref()
+            .map_err(|error| Error::Unavailable(format!("Tacit's configuration has an error. {error}")))
+    }
+
+    pub async fn account(&self, name: &str) -> Result<Account, Error> {
+        let account = self.accounts.find(name).await.map_err(unavailable)?;
+        account.ok_or_else(|| Error::Invalid(format!("There is no user called {name:?}.")))
+    }
+}
+
+pub fn now() -> UnixTime {
+    UnixTime(SystemTime::UNIX_EPOCH.elapsed().map_or(0, |since| since.as_secs()))
+}
+
+pub fn unavailable(cause: impl ToString) -> Error {
+    Error::Unavailable(cause.to_string())
+}
+
+/// The sentence in an error.
+pub fn sentence(error: &Error) -> String {
+    zbus::DBusError::description(error).map_or_else(|| error.to_string(), str::to_owned)
+}

@@ -1,0 +1,197 @@
+//! An attempt: request, caller check, profile, capture, evidence, verdict.
+
+use tacit_factors::{Factor, pattern::Stroke};
+use tacit_policy::{Door, Grant, Off, Plan, Rule};
+use tacit_protocol::{Answer, Error, Outcome, Request};
+use tacit_sensors::touch::Device;
+
+use crate::{
+    accounts::{Account, Password},
+    agent::{Agent, now, sentence, unavailable},
+    call::Call,
+    capture::{Capture, whereabouts},
+    store::Patterns,
+};
+
+/// Why an attempt ended without a verdict.
+pub enum Stop {
+    NotEnrolled,
+    /// Nothing is shown to the caller: Tacit is not for this service, or not for someone who is elsewhere.
+    Quietly(String),
+    Off(Off),
+    Because(Error),
+}
+
+/// One user's attempt under one profile.
+pub struct Attempt<'a> {
+    pub agent: &'a Agent,
+    pub account: Account,
+    pub patterns: Patterns,
+    pub plan: Plan,
+    pub door: Door,
+}
+
+/// A request that has passed every check, and could start.
+struct Admitted<'a> {
+    attempt: Attempt<'a>,
+    rule: &'a Rule,
+    seat: String,
+    devices: Vec<Device>,
+}
+
+impl Agent {
+    pub async fn check(&self, call: &Call, request: &Request) -> Answer {
+        match self.prepare(call, request).await {
+            Ok(_) => Answer { outcome: Outcome::Ready, message: String::new() },
+            Err(stop) => stop.into_answer(request),
+        }
+    }
+
+    pub async fn authenticate(&self, call: &Call, request: &Request) -> Answer {
+        self.run(call, request).await.unwrap_or_else(|stop| stop.into_answer(request))
+    }
+
+    async fn run(&self, call: &Call, request: &Request) -> Result<Answer, Stop> {
+        let Admitted { attempt, rule, seat, devices } = self.prepare(call, request).await?;
+        let look = || async {
+            match self.admit(call, request, &attempt.account, rule.other_users).await? {
+                Ok(caller) if caller.seat() == seat => attempt.devices_at(&seat).await,
+                _ => Err(unavailable("Someone else took the seat.")),
+            }
+        };
+        let work = async {
+            let mut capture = Capture::open(call, &devices).await?;
+            call.say(format!("Draw your pattern {} for {}.", whereabouts(&devices), request.service)).await;
+            let (device, stroke) = capture.stroke(rule.time_limit, look).await?;
+            let grant = attempt.judge(&device.id, &stroke).await?;
+            self.polkit.check_not_asking_through(&request.service)?;
+            attempt.answer(grant)
+        };
+        let answer = self.seats.alone_at(&seat, call, work).await?;
+        tracing::info!(user = ?attempt.account.name, service = ?request.service, pid = call.pid, "{:?}", answer.outcome);
+        Ok(answer)
+    }
+
+    async fn prepare(&self, call: &Call, request: &Request) -> Result<Admitted<'_>, Stop> {
+        // With an empty password, an empty answer is the password and must reach the next module.
+        let account = self.accounts.find(&request.user).await.ok().flatten();
+        let account = account
+            .filter(|account| {
+                call.may_ask_about(account)
+                    && account.password != Password::Empty
+                    && self.store.is_enrolled(account)
+            })
+            .ok_or(Stop::NotEnrolled)?;
+        let rule = self.config.as_ref().map(|config| config.rule_for(&request.service, &account.name));
+        let other_users = matches!(rule, Ok(Some(rule)) if rule.other_users);
+        let caller = self
+            .admit(call, request, &account, other_users)
+            .await?
+            .map_err(|why| Stop::Quietly(why.to_string()))?;
+        let rule = rule
+            .map_err(|_| unavailable("Tacit's configuration has an error. To see it, run: tacit status"))?;
+        let rule =
+            rule.ok_or_else(|| Stop::Quietly("No rule turns Tacit on for this service.".to_owned()))?;
+
+        self.polkit.check_not_asking_through(&request.service)?;
+        let door = if request.second_factor == Some(true) { Door::SecondFactor } else { door_of(call) };
+        let attempt = Attempt::new(self, account, rule, door)?;
+        attempt.check_armed()?;
+        self.seats.check_not_paused(caller.seat())?;
+        let devices = attempt.devices_at(caller.seat()).await?;
+        Ok(Admitted { attempt, rule, seat: caller.seat().to_owned(), devices })
+    }
+}
+
+pub fn door_of(call: &Call) -> Door {
+    if call.is_root() { Door::Root } else { Door::Own }
+}
+
+impl<'a> Attempt<'a> {
+    pub fn new(agent: &'a Agent, account: Account, rule: &Rule, door: Door) -> Result<Self, Error> {
+        let patterns = agent.store.patterns(&account)?.unwrap_or_default();
+        let usable: &[Factor] = if patterns.devices.is_empty() { &[] } else { &[Factor::Pattern] };
+        let plan = rule
+            .profile
+            .plan(usable)
+            .map_err(|shortfall| unavailable(format!("Tacit is unavailable: {shortfall}.")))?;
+        Ok(Self { agent, account, patterns, plan, door })
+    }
+
+    pub fn check_armed(&self) -> Result<(), Stop> {
+        if self.account.password != Password::Set {
+            return Err(unavailable("Tacit is off for an account whose password is locked or empty.").into());
+        }
+        self.agent
+            .store
+            .ledger(&self.account)
+            .map_err(Error::from)?
+            .tries_left(self.door, now())
+            .map_err(Stop::Off)?;
+        Ok(())
+    }
+
+    pub async fn devices_at(&self, seat: &str) -> Result<Vec<Device>, Error> {
+        let absent = "The device that you enrolled your pattern on is not connected.";
+        self.agent.usable_devices(seat, |device| self.patterns.on(&device.id).is_some(), absent).await
+    }
+
+    /// Charges a try on disk, and only then compares.
+    pub async fn judge(&self, device_id: &str, stroke: &Stroke) -> Result<Option<Grant>, Error> {
+        let Self { agent, account, .. } = self;
+        let template = self.patterns.template(device_id, agent.config()?.pattern.matcher)?;
+        let charge =
+            agent.store.ledger(account)?.charge(self.door, &self.plan, now()).map_err(unavailable)?;
+        let charged = charge.commit(|ledger| agent.store.write_ledger_durably(account, ledger)).await?;
+        Ok(charged.compare(&template, stroke).verdict())
+    }
+
+    /// The only place where [`Outcome::Granted`] is said.
+    pub fn answer(&self, grant: Option<Grant>) -> Result<Answer, Error> {
+        let mut ledger = self.agent.store.ledger(&self.account)?;
+        if let Some(grant) = grant {
+            ledger.refund(&grant);
+            self.agent.store.write_ledger(&self.account, &ledger)?;
+            return Ok(Answer { outcome: Outcome::Granted, message: String::new() });
+        }
+        let next = match ledger.tries_left(self.door, now()) {
+            Ok(1) => "1 try left.".to_owned(),
+            Ok(tries) => format!("{tries} tries left."),
+            Err(off) => off.to_string(),
+        };
+        Ok(Answer { outcome: Outcome::Refused, message: format!("Not recognised. {next}") })
+    }
+}
+
+impl Stop {
+    fn into_answer(self, request: &Request) -> Answer {
+        let (outcome, shown, cause) = match self {
+            // Not logged: what was typed as a user's name may be a password.
+            Self::NotEnrolled => return Answer { outcome: Outcome::NotEnrolled, message: String::new() },
+            Self::Quietly(cause) => (Outcome::Unavailable, false, cause),
+            Self::Off(off) => (Outcome::Off, true, off.to_string()),
+            Self::Because(Error::Refused(cause)) => (Outcome::Refused, true, cause),
+            Self::Because(error) => (Outcome::Unavailable, true, sentence(&error)),
+        };
+        let service: String = request.service.chars().take(64).collect();
+        tracing::info!(user = ?request.user, ?service, "{outcome:?}: {cause}");
+        Answer { outcome, message: if shown { cause } else { String::new() } }
+    }
+}
+
+impl From<Error> for Stop {
+    fn from(error: Error) -> Self {
+        Self::Because(error)
+    }
+}
+
+impl From<Stop> for Error {
+    fn from(stop: Stop) -> Self {
+        match stop {
+            Stop::NotEnrolled => unavailable("Nothing is enrolled. Run: tacit enroll"),
+            Stop::Quietly(cause) => Self::Unavailable(cause),
+            Stop::Off(off) => unavailable(off),
+            Stop::Because(error) => error,
+        }
+    }
+}

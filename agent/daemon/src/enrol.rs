@@ -1,0 +1,148 @@
+//! Enrolment. Nothing is written until every take is in, so one that fails leaves the old one whole.
+
+use std::time::Duration;
+
+use tacit_factors::pattern::{Enrolment, EnrolmentError, Offer, Stroke};
+use tacit_policy::{Door, Ledger};
+use tacit_protocol::{EnrollMode, Error, Prompt, Sitting};
+use tacit_sensors::touch::{Device, Kind};
+
+use crate::{
+    accounts::Account,
+    agent::{Agent, now},
+    call::Call,
+    capture::{Capture, whereabouts},
+    sitting::{action_for, is_named, sent_strokes},
+    store::Patterns,
+};
+
+/// For each stroke. Someone who is choosing a pattern needs time to think.
+const TIME_LIMIT: Duration = Duration::from_secs(60);
+const ABSENT: &str =
+    "There is no such touchscreen, touchpad, pen or mouse at this seat. To list them, run: tacit devices";
+
+impl Agent {
+    pub async fn enrol_pattern(
+        &self,
+        call: &Call,
+        mode: EnrollMode,
+        sitting: &Sitting,
+    ) -> Result<String, Error> {
+        let account = self.account(&sitting.user).await?;
+        let sent = sent_strokes(sitting, call)?;
+        // A user learns of their own mistake before being asked for a password.
+        if call.may_ask_about(&account) {
+            self.starting_point(&account, mode)?;
+        }
+        let seat = match sitting.seat {
+            None if sent.is_some() => "seat0".to_owned(),
+            _ => self.seat_for(sitting, &account, call).await?,
+        };
+        self.usable_devices(&seat, |device| is_named(sitting, device), ABSENT).await?;
+        self.polkit.require(call, action_for(sitting, &account, call)).await?;
+
+        let before = self.starting_point(&account, mode)?;
+        let enrolment = Enrolment::new(&before.all_takes(), self.config()?.pattern.allow_guessable);
+        let devices = self.usable_devices(&seat, |device| is_named(sitting, device), ABSENT).await?;
+        let (device, takes) = match sent {
+            Some(strokes) => (only_one(devices)?, takes_among(enrolment, strokes).map_err(refused)?),
+            None => {
+                self.seats.alone_at(&seat, call, self.takes_drawn(call, enrolment, &seat, devices)).await?
+            }
+        };
+
+        let _one_writer = self.store.writer().await;
+        let mut patterns = self.starting_point(&account, mode)?;
+        if patterns != before {
+            return Err(Error::Refused("The enrolment was changed meanwhile. Enrol again.".to_owned()));
+        }
+        let count = takes.len();
+        patterns.add(&device, takes)?;
+        let mut ledger = self.store.ledger(&account)?;
+        self.store.save_patterns(&account, &patterns).await?;
+        match mode {
+            EnrollMode::Add => ledger.note_password(Door::Root, now()),
+            EnrollMode::New | EnrollMode::Replace => ledger = Ledger::armed(now()),
+        }
+        self.store.write_ledger_durably(&account, ledger).await?;
+        tracing::info!(user = ?account.name, by = call.uid, device = ?device.id, "Enrolled a pattern: {mode:?}");
+        Ok(format!(
+            "Stored {count} strokes of {}'s pattern for the {} \"{}\".",
+            account.name,
+            device.kind.name(),
+            device.name
+        ))
+    }
+
+    /// What the new takes join. A file that does not open is an error in every mode, so it is never written over.
+    fn starting_point(&self, account: &Account, mode: EnrollMode) -> Result<Patterns, Error> {
+        self.store.ledger(account)?;
+        match (mode, self.store.patterns(account)?) {
+            (EnrollMode::Add, Some(patterns)) => Ok(patterns),
+            (EnrollMode::Add, None) => Err(Error::Invalid(format!(
+                "{} has no pattern to add to. Enrol without --add.",
+                account.name
+            ))),
+            (EnrollMode::New, Some(_)) => Err(Error::Invalid(format!(
+                "{} already has a pattern. Use --add for more strokes or another device, or --replace for a new pattern.",
+                account.name
+            ))),
+            (EnrollMode::New | EnrollMode::Replace, _) => Ok(Patterns::default()),
+        }
+    }
+
+    /// The first stroke chooses among `devices`, and the others are then given back.
+    async fn takes_drawn(
+        &self,
+        call: &Call,
+        mut enrolment: Enrolment,
+        seat: &str,
+        mut devices: Vec<Device>,
+    ) -> Result<(Device, Vec<Stroke>), Error> {
+        let mut capture = Capture::open(call, &devices).await?;
+        let mut text =
+            format!("Draw your pattern {}, in one stroke, at your usual pace.", whereabouts(&devices));
+        loop {
+            let (done, wanted) = enrolment.progress();
+            call.show(Prompt { text, done: done as u32, wanted: wanted as u32 }).await;
+            let look = || {
+                self.usable_devices(seat, |found| devices.iter().any(|device| device.id == found.id), ABSENT)
+            };
+            let (device, stroke) = capture.stroke(TIME_LIMIT, look).await?;
+            text = match enrolment.offer(stroke).map_err(refused)? {
+                Offer::Kept => "Again.".to_owned(),
+                Offer::Again(hint) => hint.to_string(),
+            };
+            if enrolment.is_complete() {
+                return Ok((device, enrolment.finish().map_err(refused)?));
+            }
+            devices = vec![device];
+            capture.hold(&devices).await?;
+        }
+    }
+}
+
+fn takes_among(mut enrolment: Enrolment, strokes: Vec<Stroke>) -> Result<Vec<Stroke>, EnrolmentError> {
+    strokes.into_iter().try_for_each(|stroke| enrolment.offer(stroke).map(drop))?;
+    enrolment.finish()
+}
+
+/// The device that recordings stand in for. A mouse counts only where there is nothing else.
+fn only_one(mut devices: Vec<Device>) -> Result<Device, Error> {
+    if devices.iter().any(|device| device.kind != Kind::Mouse) {
+        devices.retain(|device| device.kind != Kind::Mouse);
+    }
+    devices.dedup_by(|one, other| one.id == other.id);
+    let [device] = <[Device; 1]>::try_from(devices).map_err(|several| {
+        let ids: Vec<_> = several.iter().map(|device| format!("{:?}", device.id)).collect();
+        Error::Invalid(format!(
+            "Say which device the recordings are for, with --device and one of: {}.",
+            ids.join(", ")
+        ))
+    })?;
+    Ok(device)
+}
+
+fn refused(error: EnrolmentError) -> Error {
+    Error::Refused(error.to_string())
+}

@@ -1,0 +1,73 @@
+//! `tacitd`: checks who is asking, captures what they do, and answers under the policy.
+
+mod accounts;
+mod admission;
+mod agent;
+mod attempt;
+mod call;
+mod capture;
+mod configuration;
+mod devices;
+mod enrol;
+mod logind;
+mod manage;
+mod polkit;
+mod seats;
+mod service;
+mod sitting;
+mod status;
+mod store;
+mod verify;
+
+use std::{path::PathBuf, sync::Arc};
+
+use anyhow::{Context, bail};
+use clap::Parser;
+use tacit_protocol::{NAME, PATH, SYSTEM_BUS};
+use zbus::{connection::Builder, fdo::RequestNameFlags};
+
+use crate::{accounts::Accounts, agent::Agent, service::Service, store::Store};
+
+/// Tacit's agent. systemd starts it; people use `tacit`.
+#[derive(Parser)]
+#[command(version)]
+struct Arguments {
+    /// The folder that holds tacit.toml and tacit.d
+    #[arg(long, value_name = "DIR", default_value = "/etc/tacit")]
+    config: PathBuf,
+    /// The folder that holds the sealed store
+    #[arg(long, value_name = "DIR", default_value = "/var/lib/tacit")]
+    state: PathBuf,
+    /// The socket of the bus on which callers, logind and polkit are found
+    #[arg(long, value_name = "PATH", default_value = SYSTEM_BUS)]
+    bus: PathBuf,
+    /// A folder whose passwd and shadow files stand in for the system's accounts
+    #[arg(long, value_name = "DIR")]
+    accounts: Option<PathBuf>,
+}
+
+#[tokio::main(flavor = "current_thread")]
+async fn main() -> anyhow::Result<()> {
+    let arguments = Arguments::parse();
+    // The journal adds the time.
+    tracing_subscriber::fmt().without_time().with_target(false).with_writer(std::io::stderr).init();
+
+    let config = configuration::load(&arguments.config);
+    if let Err(error) = &config {
+        tracing::error!("Tacit is unavailable until its configuration is mended. {error}");
+    }
+    let store = Store::open(&arguments.state)?;
+    let accounts = arguments.accounts.map_or(Accounts::System, Accounts::Files);
+
+    let socket = std::os::unix::net::UnixStream::connect(&arguments.bus)
+        .with_context(|| format!("cannot reach the bus at {}", arguments.bus.display()))?;
+    let bus = Builder::unix_stream(socket).build().await?;
+    let agent = Arc::new(Agent::new(&bus, config, accounts, store));
+    let watch = agent.seats.watch(&bus).await?;
+    bus.object_server().at(PATH, Service(agent.clone())).await?;
+    bus.request_name_with_flags(NAME, RequestNameFlags::DO_NOT_QUEUE)
+        .await
+        .with_context(|| format!("cannot take the name {NAME}. Is another tacitd running?"))?;
+    watch.await;
+    bail!("the bus has gone")
+}

@@ -1,0 +1,73 @@
+//! Changes to a user's store that need no sensor.
+
+use tacit_factors::Factor;
+use tacit_policy::Ledger;
+use tacit_protocol::Error;
+
+use crate::{
+    agent::{Agent, now},
+    attempt::door_of,
+    call::Call,
+    polkit::Action,
+    store::Record,
+};
+
+impl Agent {
+    pub async fn password_accepted(&self, call: &Call, user: &str) -> Result<(), Error> {
+        let account = self.account(user).await?;
+        if !call.may_ask_about(&account) {
+            return Err(Error::Denied("Only root may report another user's password.".to_owned()));
+        }
+        if self.store.is_enrolled(&account) {
+            let mut ledger = self.store.ledger(&account)?;
+            ledger.note_password(door_of(call), now());
+            self.store.write_ledger(&account, &ledger)?;
+        }
+        Ok(())
+    }
+
+    /// Needs an administrator, since it also ends the wait that no password ends.
+    pub async fn reset(&self, call: &Call, user: &str) -> Result<String, Error> {
+        let account = self.account(user).await?;
+        self.polkit.require(call, Action::ManageAny).await?;
+        if !self.store.is_enrolled(&account) {
+            return Err(nothing_enrolled(&account.name));
+        }
+        let kept = self.store.set_aside_if_damaged(&account, Record::Ledger)?;
+        self.store.write_ledger(&account, &Ledger::armed(now()))?;
+        tracing::info!(user = ?account.name, by = call.uid, "Reset");
+        Ok(format!("Cleared {}'s failed tries.{}", account.name, kept.unwrap_or_default()))
+    }
+
+    pub async fn remove(
+        &self,
+        call: &Call,
+        user: &str,
+        factor: Option<Factor>,
+        device: Option<&str>,
+    ) -> Result<String, Error> {
+        let account = self.account(user).await?;
+        self.polkit.require(call, Action::on(&account, call)).await?;
+        let _one_writer = self.store.writer().await;
+        if !self.store.is_enrolled(&account) {
+            return Err(nothing_enrolled(&account.name));
+        }
+        let (None | Some(Factor::Pattern)) = factor;
+        if let Some(mut patterns) = device.map(|_| self.store.patterns(&account)).transpose()?.flatten() {
+            let gone = patterns.only(device)?.device_id.clone();
+            patterns.devices.retain(|takes| takes.device_id != gone);
+            if !patterns.devices.is_empty() {
+                self.store.save_patterns(&account, &patterns).await?;
+                tracing::info!(user = ?account.name, by = call.uid, device = ?gone, "Removed a device");
+                return Ok(format!("Removed {}'s pattern from {gone}.", account.name));
+            }
+        }
+        let kept = self.store.remove(&account)?;
+        tracing::info!(user = ?account.name, by = call.uid, "Removed");
+        Ok(format!("Removed {}'s pattern.{kept}", account.name))
+    }
+}
+
+fn nothing_enrolled(user: &str) -> Error {
+    Error::Unavailable(format!("{user} has nothing enrolled."))
+}

@@ -1,0 +1,150 @@
+//! One request to a seat at a time, and the events that end a request early.
+
+use std::{
+    collections::HashMap,
+    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    time::Duration,
+};
+
+use futures_util::StreamExt;
+use tacit_protocol::Error;
+use tokio::{
+    sync::{Notify, broadcast},
+    time::Instant,
+};
+use zbus::{Connection, MessageStream, Proxy};
+
+use crate::{agent::unavailable, call::Call, logind};
+
+/// After two requests at once: long enough for a person to stop drawing and read why.
+const PAUSE: Duration = Duration::from_secs(5);
+/// Departures that a call may fall behind on before it is ended for fear of having missed its own.
+const UPSET_BACKLOG: usize = 1024;
+
+pub struct Seats {
+    states: Mutex<HashMap<String, State>>,
+    upsets: broadcast::Sender<Upset>,
+}
+
+#[derive(Default)]
+struct State {
+    /// Wakes whoever holds the seat.
+    holder: Option<Arc<Notify>>,
+    paused_until: Option<Instant>,
+}
+
+#[derive(Clone)]
+enum Upset {
+    Left(Arc<str>),
+    Sleep,
+}
+
+pub struct Upsets(broadcast::Receiver<Upset>);
+
+impl Seats {
+    pub fn new() -> Self {
+        Self { states: Mutex::default(), upsets: broadcast::Sender::new(UPSET_BACKLOG) }
+    }
+
+    /// Subscribes, and returns the future that passes on departures and sleep until the bus goes.
+    pub async fn watch(&self, bus: &Connection) -> zbus::Result<impl Future<Output = ()>> {
+        let rule = "type='signal',sender='org.freedesktop.DBus',member='NameOwnerChanged',arg2=''";
+        let mut departures = MessageStream::for_match_rule(rule, bus, None).await?;
+        let manager = Proxy::new_owned(bus.clone(), logind::NAME, logind::PATH, logind::MANAGER).await?;
+        let mut sleeps = manager.receive_signal("PrepareForSleep").await?;
+        Ok(async move {
+            loop {
+                let upset = tokio::select! {
+                    departure = departures.next() => {
+                        let Some(Ok(signal)) = departure else { return };
+                        signal.body().deserialize().ok().map(|(name, _, _): (&str, &str, &str)| Upset::Left(name.into()))
+                    }
+                    Some(signal) = sleeps.next() => matches!(signal.body().deserialize(), Ok(true)).then_some(Upset::Sleep),
+                };
+                // Sending fails when no call is under way.
+                _ = upset.map(|upset| self.upsets.send(upset));
+            }
+        })
+    }
+
+    pub fn upsets(&self) -> Upsets {
+        Upsets(self.upsets.subscribe())
+    }
+
+    pub fn check_not_paused(&self, seat: &str) -> Result<(), Error> {
+        match self.states().get(seat).and_then(|state| state.paused_until) {
+            Some(until) if Instant::now() < until => {
+                Err(unavailable("Tacit pauses for a few seconds, because two programs asked at once."))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Runs `work` with the seat to itself. A second request ends both, since nobody can tell which of them the
+    /// next stroke is meant for.
+    pub async fn alone_at<T>(
+        &self,
+        seat: &str,
+        call: &Call,
+        work: impl Future<Output = Result<T, Error>>,
+    ) -> Result<T, Error> {
+        self.check_not_paused(seat)?;
+        let claim = self.claim(seat).ok_or_else(collision)?;
+        tokio::select! {
+            biased;
+            () = claim.rival.notified() => Err(collision()),
+            result = call.attend(work) => result,
+        }
+    }
+
+    fn claim<'a>(&'a self, seat: &'a str) -> Option<Claim<'a>> {
+        let mut states = self.states();
+        let state = states.entry(seat.to_owned()).or_default();
+        if let Some(holder) = &state.holder {
+            holder.notify_one();
+            state.paused_until = Some(Instant::now() + PAUSE);
+            return None;
+        }
+        Some(Claim { seats: self, seat, rival: state.holder.insert(Arc::default()).clone() })
+    }
+
+    fn states(&self) -> MutexGuard<'_, HashMap<String, State>> {
+        self.states.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+fn collision() -> Error {
+    Error::Refused(
+        "Two programs asked Tacit at once, so it refused both. Check what else is waiting.".to_owned(),
+    )
+}
+
+struct Claim<'a> {
+    seats: &'a Seats,
+    seat: &'a str,
+    rival: Arc<Notify>,
+}
+
+impl Drop for Claim<'_> {
+    fn drop(&mut self) {
+        self.seats.states().entry(self.seat.to_owned()).or_default().holder = None;
+    }
+}
+
+impl Upsets {
+    /// Waits for something that ends `sender`'s call.
+    pub async fn next_for(&mut self, sender: &str) -> Error {
+        loop {
+            match self.0.recv().await {
+                Ok(Upset::Left(name)) if *name != *sender => {}
+                Ok(Upset::Left(_)) => return unavailable("The caller left."),
+                Ok(Upset::Sleep) => return going_to_sleep(),
+                Err(_) => return unavailable("The bus is too busy."),
+            }
+        }
+    }
+}
+
+pub fn going_to_sleep() -> Error {
+    unavailable("The machine is going to sleep.")
+}

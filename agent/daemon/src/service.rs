@@ -1,0 +1,125 @@
+//! The D-Bus interface. Each method learns from the bus who is calling.
+
+use std::sync::Arc;
+
+use tacit_factors::Factor;
+use tacit_protocol::{Answer, EnrollMode, Error, Prompt, Request, Sitting};
+use zbus::{Connection, interface, message::Header, object_server::SignalEmitter};
+
+use crate::{
+    agent::{Agent, unavailable},
+    call::Call,
+};
+
+pub struct Service(pub Arc<Agent>);
+
+#[interface(name = "org.tacit.Agent1")]
+impl Service {
+    async fn check(
+        &self,
+        request: Request,
+        #[zbus(connection)] bus: &Connection,
+        #[zbus(header)] header: Header<'_>,
+    ) -> Result<(Answer,), Error> {
+        let call = self.call(bus, &header).await?;
+        Ok((self.0.check(&call, &request).await,))
+    }
+
+    async fn authenticate(
+        &self,
+        request: Request,
+        #[zbus(connection)] bus: &Connection,
+        #[zbus(header)] header: Header<'_>,
+    ) -> Result<(Answer,), Error> {
+        let call = self.call(bus, &header).await?;
+        Ok((self.0.authenticate(&call, &request).await,))
+    }
+
+    async fn password_accepted(
+        &self,
+        user: &str,
+        #[zbus(connection)] bus: &Connection,
+        #[zbus(header)] header: Header<'_>,
+    ) -> Result<(), Error> {
+        self.0.password_accepted(&self.call(bus, &header).await?, user).await
+    }
+
+    async fn enroll(
+        &self,
+        factor: &str,
+        mode: EnrollMode,
+        sitting: Sitting,
+        #[zbus(connection)] bus: &Connection,
+        #[zbus(header)] header: Header<'_>,
+    ) -> Result<String, Error> {
+        let call = self.call(bus, &header).await?;
+        match parse_factor(factor)? {
+            Factor::Pattern => self.0.enrol_pattern(&call, mode, &sitting).await,
+        }
+    }
+
+    async fn verify(
+        &self,
+        service: &str,
+        practice: bool,
+        sitting: Sitting,
+        #[zbus(connection)] bus: &Connection,
+        #[zbus(header)] header: Header<'_>,
+    ) -> Result<(Answer,), Error> {
+        let call = self.call(bus, &header).await?;
+        Ok((self.0.verify(&call, service, practice, &sitting).await?,))
+    }
+
+    async fn status(
+        &self,
+        user: &str,
+        #[zbus(connection)] bus: &Connection,
+        #[zbus(header)] header: Header<'_>,
+    ) -> Result<String, Error> {
+        let call = self.call(bus, &header).await?;
+        serde_json::to_string(&self.0.status(&call, given(user)).await?).map_err(unavailable)
+    }
+
+    async fn devices(&self) -> Result<String, Error> {
+        serde_json::to_string(&self.0.device_report().await?).map_err(unavailable)
+    }
+
+    async fn remove(
+        &self,
+        user: &str,
+        factor: &str,
+        device: &str,
+        #[zbus(connection)] bus: &Connection,
+        #[zbus(header)] header: Header<'_>,
+    ) -> Result<String, Error> {
+        let call = self.call(bus, &header).await?;
+        self.0.remove(&call, user, given(factor).map(parse_factor).transpose()?, given(device)).await
+    }
+
+    async fn reset(
+        &self,
+        user: &str,
+        #[zbus(connection)] bus: &Connection,
+        #[zbus(header)] header: Header<'_>,
+    ) -> Result<String, Error> {
+        self.0.reset(&self.call(bus, &header).await?, user).await
+    }
+
+    /// Sent only to the caller whose attempt or enrolment is under way.
+    #[zbus(signal)]
+    async fn prompt(emitter: &SignalEmitter<'_>, prompt: Prompt) -> zbus::Result<()>;
+}
+
+impl Service {
+    async fn call(&self, bus: &Connection, header: &Header<'_>) -> Result<Call, Error> {
+        Call::identify(bus, header, &self.0.seats).await
+    }
+}
+
+fn given(text: &str) -> Option<&str> {
+    Some(text).filter(|text| !text.is_empty())
+}
+
+fn parse_factor(name: &str) -> Result<Factor, Error> {
+    name.parse().map_err(|unknown: tacit_factors::UnknownFactor| Error::Invalid(unknown.to_string()))
+}

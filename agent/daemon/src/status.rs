@@ -1,0 +1,111 @@
+//! What `tacit status` and `tacit devices` report.
+
+use tacit_factors::Factor;
+use tacit_policy::{Door, Ledger};
+use tacit_protocol::{Error, report};
+
+use crate::{
+    accounts::{Account, Password},
+    agent::{Agent, now, unavailable},
+    call::Call,
+    devices::Found,
+    polkit::Action,
+};
+
+impl Agent {
+    /// Of one user, or of everyone who has a store.
+    pub async fn status(&self, call: &Call, user: Option<&str>) -> Result<report::Status, Error> {
+        let account = match user {
+            Some(name) => Some(self.account(name).await?),
+            None => None,
+        };
+        if account.as_ref().is_none_or(|account| !call.may_ask_about(account)) {
+            self.polkit.require(call, Action::ManageAny).await?;
+        }
+        let devices = self.devices().await.unwrap_or_default();
+        let users = match account {
+            Some(account) => vec![self.status_of(&account, &devices)],
+            None => self.status_of_everyone(&devices).await?,
+        };
+        Ok(report::Status { configuration_error: self.config.as_ref().err().map(ToString::to_string), users })
+    }
+
+    pub async fn device_report(&self) -> Result<Vec<report::Device>, Error> {
+        let describe = |Found { device, unusable }| report::Device {
+            id: device.id,
+            name: device.name,
+            kind: device.kind.name().to_owned(),
+            seat: device.seat,
+            built_in: device.built_in,
+            unusable: unusable.map(|why| why.to_string()),
+        };
+        Ok(self.devices().await?.into_iter().map(describe).collect())
+    }
+
+    async fn status_of_everyone(&self, devices: &[Found]) -> Result<Vec<report::User>, Error> {
+        let mut users = Vec::new();
+        for (name, uid) in self.store.users()? {
+            users.push(match self.accounts.find(&name).await.map_err(unavailable)? {
+                Some(account) if account.uid == uid => self.status_of(&account, devices),
+                _ => {
+                    let problems = vec![
+                        "No account has this name and uid now, so the enrolment is not used.".to_owned(),
+                    ];
+                    report::User { name, uid, problems, ..report::User::default() }
+                }
+            });
+        }
+        Ok(users)
+    }
+
+    fn status_of(&self, account: &Account, devices: &[Found]) -> report::User {
+        let mut user =
+            report::User { name: account.name.clone(), uid: account.uid, ..report::User::default() };
+        if account.password != Password::Set {
+            user.problems
+                .push("The account's password is locked or empty, so Tacit is off for it.".to_owned());
+        }
+        let patterns = self.store.patterns(account).unwrap_or_else(|error| {
+            user.problems.push(error.to_string());
+            None
+        });
+        for takes in patterns.iter().flat_map(|patterns| &patterns.devices) {
+            user.enrolments.push(report::Enrolment {
+                factor: Factor::Pattern.name().to_owned(),
+                device: takes.device_name.clone(),
+                device_id: takes.device_id.clone(),
+                takes: takes.strokes.len(),
+                present: devices
+                    .iter()
+                    .any(|found| found.device.id == takes.device_id && found.unusable.is_none()),
+            });
+        }
+        if patterns.is_none() {
+            return user;
+        }
+        match self.store.ledger(account) {
+            Ok(ledger) => user.lockout = Some(lockout(&ledger)),
+            Err(error) => user.problems.push(error.to_string()),
+        }
+        for (service, rule) in self.config.iter().flat_map(|config| config.rules_for(&account.name)) {
+            user.services.push(report::Service {
+                name: service.to_owned(),
+                profile: rule.profile.name().to_owned(),
+                shortfall: rule.profile.plan(&[Factor::Pattern]).err().map(|shortfall| shortfall.to_string()),
+            });
+        }
+        user
+    }
+}
+
+fn lockout(ledger: &Ledger) -> report::Lockout {
+    let standing = |door| {
+        let left = ledger.tries_left(door, now());
+        report::Standing { tries_left: left.unwrap_or(0), off: left.err().map(|off| off.to_string()) }
+    };
+    report::Lockout {
+        root_callers: standing(Door::Root),
+        own_callers: standing(Door::Own),
+        second_factor: standing(Door::SecondFactor),
+    }
+}

@@ -1,0 +1,15 @@
+//! The D-Bus interface of Tacit's agent, and a client for it. `docs/dbus.md` describes the same for other languages.
+#![forbid(unsafe_code)]
+
+mod client;
+mod messages;
+pub mod report;
+
+pub use client::{Client, ClientError};
+pub use messages::{Answer, EnrollMode, Error, Outcome, Prompt, Request, Sitting, WireStroke};
+
+/// The agent's name on the bus, and its interface. The digit changes only if old callers would break.
+pub const NAME: &str = "org.tacit.Agent1";
+pub const PATH: &str = "/org/tacit/Agent1";
+/// Fixed, because in `su` the environment belongs to whoever is asking to be let in.
+pub const SYSTEM_BUS: &str = "/run/dbus/system_bus_socket";

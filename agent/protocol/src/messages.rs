@@ -1,0 +1,94 @@
+use serde::{Deserialize, Serialize};
+use zbus::{DBusError, DeserializeDict, SerializeDict, Type};
+
+/// What PAM says of an authentication. The agent takes these as hints, which can only count against the caller.
+#[derive(Clone, Debug, Default, SerializeDict, DeserializeDict, Type)]
+#[zbus(signature = "a{sv}")]
+pub struct Request {
+    pub user: String,
+    pub service: String,
+    pub second_factor: Option<bool>,
+    pub remote_host: Option<String>,
+    pub remote_user: Option<String>,
+    pub tty: Option<String>,
+}
+
+/// Never a score.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, Type)]
+pub struct Answer {
+    pub outcome: Outcome,
+    /// One line for the person, or empty.
+    pub message: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Type)]
+#[serde(rename_all = "kebab-case")]
+#[zbus(signature = "s")]
+pub enum Outcome {
+    /// An attempt could start now.
+    Ready,
+    Granted,
+    /// Every stroke of a verification passed. It lets nobody in.
+    Verified,
+    /// The stroke was judged, or the seat was asked twice at once.
+    Refused,
+    /// Locked out, or a password is due.
+    Off,
+    /// This user does not use Tacit, as far as this caller may know.
+    NotEnrolled,
+    /// Nothing was judged. An outcome from a newer agent reads as this.
+    #[serde(other)]
+    Unavailable,
+}
+
+/// Sent to the caller alone while its call is under way.
+#[derive(Clone, Debug, Serialize, Deserialize, Type)]
+pub struct Prompt {
+    pub text: String,
+    /// The takes kept and the takes wanted. Both are 0 outside an enrolment.
+    pub done: u32,
+    pub wanted: u32,
+}
+
+/// Who enrols or verifies, and where.
+#[derive(Clone, Default, SerializeDict, DeserializeDict, Type)]
+#[zbus(signature = "a{sv}")]
+pub struct Sitting {
+    pub user: String,
+    pub seat: Option<String>,
+    /// A device's id or name.
+    pub device: Option<String>,
+    /// From root only: these stand in for the device.
+    pub strokes: Option<Vec<WireStroke>>,
+}
+
+/// Samples of time in ms, x, y and pressure.
+pub type WireStroke = Vec<(f64, f64, f64, f64)>;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Type)]
+#[serde(rename_all = "kebab-case")]
+#[zbus(signature = "s")]
+pub enum EnrollMode {
+    /// Fails if the factor is enrolled.
+    New,
+    /// More takes of the same secret, on this device or another.
+    Add,
+    /// A new secret. The old one stays until the new one is complete.
+    Replace,
+}
+
+/// Each holds a sentence for the person.
+#[derive(Debug, DBusError)]
+#[zbus(prefix = "org.tacit.Error")]
+pub enum Error {
+    /// The caller may not do this.
+    Denied(String),
+    /// It cannot be done now, or on this machine.
+    Unavailable(String),
+    /// The request makes no sense as given.
+    Invalid(String),
+    /// The person's takes were not good enough.
+    Refused(String),
+    #[zbus(error)]
+    Bus(zbus::Error),
+}

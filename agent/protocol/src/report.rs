@@ -1,0 +1,66 @@
+//! What `Status` and `Devices` return, as JSON, so that a field can be added without a new interface.
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Status {
+    /// Why the agent's configuration is not in force.
+    pub configuration_error: Option<String>,
+    pub users: Vec<User>,
+}
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct User {
+    pub name: String,
+    pub uid: u32,
+    pub enrolments: Vec<Enrolment>,
+    /// `None` unless enrolled.
+    pub lockout: Option<Lockout>,
+    pub services: Vec<Service>,
+    /// Anything that keeps Tacit from this user altogether, such as a damaged file.
+    pub problems: Vec<String>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Enrolment {
+    pub factor: String,
+    pub device: String,
+    pub device_id: String,
+    pub takes: usize,
+    pub present: bool,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Lockout {
+    /// For sudo, login and other callers that run as root.
+    pub root_callers: Standing,
+    /// For lockers and other callers that run as the user.
+    pub own_callers: Standing,
+    pub second_factor: Standing,
+}
+
+#[derive(Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Standing {
+    pub tries_left: u32,
+    /// Why there are none.
+    pub off: Option<String>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Service {
+    pub name: String,
+    pub profile: String,
+    /// Why the user's enrolment does not meet the profile.
+    pub shortfall: Option<String>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Device {
+    pub id: String,
+    pub name: String,
+    pub kind: String,
+    pub seat: String,
+    pub built_in: bool,
+    /// Why the agent would not use it now.
+    pub unusable: Option<String>,
+}
