@@ -1,0 +1,88 @@
+PREFIX ?= /usr/local
+BINDIR ?= $(PREFIX)/bin
+LIBEXECDIR ?= $(PREFIX)/libexec
+UNITDIR ?= $(PREFIX)/lib/systemd/system
+# libpam, the bus and polkit look only in their own folders, whatever the prefix.
+PAMDIR ?= $(patsubst %/pam_permit.so,%,$(firstword \
+	$(wildcard /usr/lib/$(shell uname -m)*/security/pam_permit.so /usr/lib64/security/pam_permit.so \
+	/usr/lib/*/security/pam_permit.so) /usr/lib/security/pam_permit.so))
+DBUSDIR ?= /usr/share/dbus-1/system.d
+POLKITDIR ?= /usr/share/polkit-1/actions
+
+CARGO ?= cargo
+TARGET := $(or $(CARGO_TARGET_DIR),target)
+RELEASE := $(TARGET)/release
+DRIVER := $(TARGET)/pam-driver
+SOURCES := Cargo.toml Cargo.lock $(shell find agent pam-module tools etc/dbus -type f)
+
+# The module is built by itself: in a workspace build it would get the agent's tokio features, which leave
+# threads and descriptors in the host.
+define build
+$(CARGO) build --locked $(1) --workspace --exclude pam-tacit --exclude tacit-tests
+$(CARGO) build --locked $(1) --package pam-tacit
+endef
+
+.PHONY: all demo test test-vm bench eval install uninstall
+
+all: $(RELEASE)/.built
+
+# A stamp, so that `sudo make install` needs no cargo after `make`.
+$(RELEASE)/.built: $(SOURCES)
+	@tools/packages.sh build
+	$(call build,--release)
+	@touch $@
+
+$(DRIVER): tests/pam-driver.c
+	@tools/packages.sh build run
+	@mkdir -p $(TARGET)
+	$(CC) -O2 -Wall -Wextra -o $@ $< -lpam -lcrypt
+
+demo: all $(DRIVER)
+	@tools/packages.sh run
+	@$(RELEASE)/tacit-sim run --factors pattern --seed 1 -- tools/demo.sh $(DRIVER)
+
+test: $(DRIVER)
+	@tools/packages.sh build run
+	$(call build)
+	$(CARGO) test --locked --workspace
+
+test-vm: all
+	@tools/packages.sh guest
+	python3 tests/vm/run.py --release $(RELEASE) $(if $(DATA),--data "$(DATA)") $(ONLY)
+
+bench: all $(DRIVER)
+	@tools/packages.sh run bench
+	python3 tests/bench.py $(RELEASE) $(DRIVER)
+
+eval: all
+	@test -d "$(DATA)/pattern" || { echo 'Give DATA=DIR, where DIR/pattern holds a folder for each corpus.' >&2; exit 2; }
+	@mkdir -p $(TARGET)/eval
+	@set -e; for manifest in "$(DATA)"/pattern/*/manifest.csv; do for matcher in default paper; do \
+		corpus=$$(basename "$$(dirname "$$manifest")"); echo "$$corpus, $$matcher"; \
+		$(RELEASE)/tacit eval pattern "$$manifest" --matcher $$matcher --scores "$(TARGET)/eval/$$corpus-$$matcher.csv"; \
+	done; done
+	$(RELEASE)/tacit fit pattern "$(DATA)"/pattern/*/manifest.csv
+
+install: all
+	install -Dm755 $(RELEASE)/tacit "$(DESTDIR)$(BINDIR)/tacit"
+	install -Dm755 $(RELEASE)/tacitd "$(DESTDIR)$(LIBEXECDIR)/tacitd"
+	install -Dm644 $(RELEASE)/libpam_tacit.so "$(DESTDIR)$(PAMDIR)/pam_tacit.so"
+	install -Dm644 -t "$(DESTDIR)$(DBUSDIR)" etc/dbus/org.tacit.Agent1.conf
+	install -Dm644 -t "$(DESTDIR)$(POLKITDIR)" etc/polkit/org.tacit.policy
+	sed 's|@LIBEXECDIR@|$(LIBEXECDIR)|' etc/systemd/tacitd.service.in | \
+		install -Dm644 /dev/stdin "$(DESTDIR)$(UNITDIR)/tacitd.service"
+	install -dm755 "$(DESTDIR)/etc/tacit" "$(DESTDIR)/etc/tacit/tacit.d"
+	test -e "$(DESTDIR)/etc/tacit/tacit.toml" || install -m644 etc/tacit.toml "$(DESTDIR)/etc/tacit"
+	@if $(LIVE); then systemctl daemon-reload && systemctl reload dbus && systemctl try-restart tacitd; fi
+
+# The configuration and the enrolments stay.
+uninstall:
+	@if grep -rsHE '^[^#]*pam_tacit\.so' "$(DESTDIR)/etc/pam.d" | grep .; then \
+		echo 'Take these lines out first: a stack that names a missing module can lock you out.' >&2; exit 1; fi
+	@if $(LIVE); then systemctl disable --now tacitd || true; fi
+	rm -f "$(DESTDIR)$(BINDIR)/tacit" "$(DESTDIR)$(LIBEXECDIR)/tacitd" "$(DESTDIR)$(PAMDIR)/pam_tacit.so" \
+		"$(DESTDIR)$(DBUSDIR)/org.tacit.Agent1.conf" "$(DESTDIR)$(POLKITDIR)/org.tacit.policy" \
+		"$(DESTDIR)$(UNITDIR)/tacitd.service"
+
+# Whether we are installing into a system that is running.
+LIVE = [ -z "$(DESTDIR)" ] && [ -d /run/systemd/system ]

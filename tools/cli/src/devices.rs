@@ -1,0 +1,24 @@
+use tacit_protocol::report::Device;
+
+use crate::{
+    Global, agent,
+    exit::Exit,
+    output::{self, line},
+};
+
+pub fn run(global: &Global) -> anyhow::Result<Exit> {
+    let devices: Vec<Device> =
+        serde_json::from_str(&agent::ask(global, async |agent| agent.devices().await)?)?;
+    if global.json {
+        output::json(&devices)?;
+        return Ok(Exit::Done);
+    }
+    if devices.is_empty() {
+        line("There is no touchscreen, touchpad, pen or mouse.")?;
+    }
+    for Device { id, name, kind, seat, built_in, unusable } in devices {
+        line(format!("{name}\n  {}{kind} at {seat}\n  id: {id}", if built_in { "built-in " } else { "" }))?;
+        unusable.iter().try_for_each(|why| line(format!("  not used: {why}")))?;
+    }
+    Ok(Exit::Done)
+}

@@ -1,0 +1,81 @@
+//! `tacit`: enrols people, reports on them, and measures the matchers.
+#![forbid(unsafe_code)]
+
+mod agent;
+mod devices;
+mod enroll;
+mod exit;
+mod inspect;
+mod manage;
+mod measure;
+mod output;
+mod sitting;
+mod status;
+mod verify;
+
+use std::{path::PathBuf, process::ExitCode};
+
+use clap::{Parser, Subcommand};
+
+use crate::exit::Exit;
+
+/// Unlock Linux by how you draw a pattern.
+#[derive(Parser)]
+#[command(version, after_help = exit::HELP)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    global: Global,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Options of every command")]
+struct Global {
+    /// Print JSON for programs to read
+    #[arg(long, global = true)]
+    json: bool,
+    /// Find the agent on this socket instead of the system bus
+    #[arg(long, global = true, value_name = "PATH", env = "TACIT_BUS")]
+    bus: Option<PathBuf>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Teach Tacit a pattern
+    #[command(visible_alias = "enrol")]
+    Enroll(enroll::Arguments),
+    /// Try an enrolment, without unlocking anything
+    Verify(verify::Arguments),
+    /// Show what is enrolled, the tries left, and where Tacit is on
+    Status(status::Arguments),
+    /// Delete an enrolment
+    Remove(manage::RemoveArguments),
+    /// Turn Tacit back on after failed tries
+    Reset(manage::ResetArguments),
+    /// List the devices that can draw
+    #[command(after_help = "Examples:\n  tacit devices\n  tacit devices --json")]
+    Devices,
+    /// Describe recordings
+    Inspect(inspect::Arguments),
+    /// Measure a matcher's error rates on a corpus
+    Eval(measure::EvalArgs),
+    /// Fit a matcher's constants to corpora
+    Fit(measure::FitArgs),
+}
+
+fn main() -> ExitCode {
+    let Arguments { command, global } = Arguments::parse();
+    let result = match &command {
+        Command::Enroll(arguments) => enroll::run(arguments, &global),
+        Command::Verify(arguments) => verify::run(arguments, &global),
+        Command::Status(arguments) => status::run(arguments, &global),
+        Command::Remove(arguments) => manage::remove(arguments, &global),
+        Command::Reset(arguments) => manage::reset(arguments, &global),
+        Command::Devices => devices::run(&global),
+        Command::Inspect(arguments) => inspect::run(arguments, &global),
+        Command::Eval(arguments) => measure::eval(arguments, global.json).map(|()| Exit::Done),
+        Command::Fit(arguments) => measure::fit(arguments, global.json).map(|()| Exit::Done),
+    };
+    ExitCode::from(result.unwrap_or_else(|error| Exit::report(&error, global.json)) as u8)
+}

@@ -1,0 +1,24 @@
+//! Standard output, where a closed pipe is an error to return and not a panic.
+
+use std::{
+    fmt::Display,
+    io::{self, Write},
+};
+
+use serde::Serialize;
+
+use crate::{Global, exit::Exit};
+
+pub fn line(text: impl Display) -> io::Result<()> {
+    writeln!(io::stdout(), "{text}")
+}
+
+pub fn json(value: &impl Serialize) -> io::Result<()> {
+    line(serde_json::to_string(value)?)
+}
+
+/// The agent's sentence on what it did.
+pub fn done(message: &str, global: &Global) -> anyhow::Result<Exit> {
+    if global.json { json(&serde_json::json!({ "message": message })) } else { line(message) }?;
+    Ok(Exit::Done)
+}

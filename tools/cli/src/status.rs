@@ -1,0 +1,91 @@
+use std::{collections::BTreeMap, io};
+
+use tacit_protocol::report::{self, Standing};
+
+use crate::{
+    Global,
+    agent::{self, PasswordPrompt, User},
+    exit::Exit,
+    output::{self, line},
+};
+
+#[derive(clap::Args)]
+#[command(after_help = "\
+The exit status is 3 if the configuration has an error.
+
+Examples:
+  tacit status
+  sudo tacit status --all --json")]
+pub struct Arguments {
+    /// Everyone who is enrolled
+    #[arg(long, conflicts_with = "user")]
+    all: bool,
+    #[command(flatten)]
+    user: User,
+}
+
+pub fn run(arguments: &Arguments, global: &Global) -> anyhow::Result<Exit> {
+    let user = if arguments.all { String::new() } else { arguments.user.name()? };
+    let _prompt = (arguments.all || arguments.user.is_named()).then(|| PasswordPrompt::offer(global));
+    let status: report::Status =
+        serde_json::from_str(&agent::ask(global, async |agent| agent.status(&user).await)?)?;
+    if global.json {
+        output::json(&status)?;
+    } else {
+        if let Some(error) = &status.configuration_error {
+            line(format!(
+                "Tacit is unavailable until its configuration is mended and tacitd restarted:\n  {error}"
+            ))?;
+        }
+        if status.users.is_empty() {
+            line("Nobody is enrolled.")?;
+        }
+        status.users.iter().try_for_each(describe)?;
+    }
+    Ok(if status.configuration_error.is_some() { Exit::Unavailable } else { Exit::Done })
+}
+
+fn describe(user: &report::User) -> io::Result<()> {
+    let row = |label: &str, text: &str| line(format!("  {label:<9}{text}"));
+    line(user.name.escape_debug())?;
+    if user.enrolments.is_empty() && user.problems.is_empty() {
+        line("  Nothing is enrolled. Run: tacit enroll")?;
+    }
+    user.problems.iter().try_for_each(|problem| row("problem", problem))?;
+    for report::Enrolment { factor, device, takes, present, .. } in &user.enrolments {
+        row(
+            factor,
+            &format!("{takes} takes on \"{device}\"{}", if *present { "" } else { ", which is absent" }),
+        )?;
+    }
+    if let Some(lockout) = &user.lockout {
+        if lockout.root_callers == lockout.own_callers {
+            row("tries", &standing(&lockout.root_callers))?;
+        } else {
+            row("tries", &format!("sudo and login: {}", standing(&lockout.root_callers)))?;
+            row("", &format!("lockers: {}", standing(&lockout.own_callers)))?;
+        }
+        lockout
+            .second_factor
+            .off
+            .iter()
+            .try_for_each(|why| row("", &format!("as a second factor: {why}")))?;
+    }
+    let mut by_profile = BTreeMap::<_, Vec<&str>>::new();
+    for service in &user.services {
+        by_profile.entry((&service.shortfall, &service.profile)).or_default().push(&service.name);
+    }
+    for ((shortfall, profile), services) in by_profile {
+        match shortfall {
+            None => row("on", &format!("{} (profile {profile})", services.join(", ")))?,
+            Some(why) => {
+                row("off", &services.join(", ")).and_then(|()| row("", &format!("because {why}.")))?
+            }
+        }
+    }
+    Ok(())
+}
+
+fn standing(standing: &Standing) -> String {
+    standing.off.clone().unwrap_or_else(|| format!("{} left", standing.tries_left))
+}

@@ -1,0 +1,16 @@
+//! Simulated people and devices around the real module and agent. They show that the parts work together, and say
+//! nothing of accuracy.
+
+mod hand;
+mod logind;
+mod pad;
+mod people;
+mod polkit;
+mod process;
+mod world;
+
+pub use logind::{Machine, Session};
+pub use pad::{Pacing, recording};
+pub use people::{People, Person};
+pub use polkit::Password;
+pub use world::{PAD, Setup, World};

@@ -1,0 +1,156 @@
+//! `tacit-sim`: try Tacit, or a program that uses PAM, with no hardware and no root.
+#![forbid(unsafe_code)]
+
+use std::{env, ffi::OsString, fs, os::unix::process::ExitStatusExt, path::PathBuf, process::ExitCode};
+
+use anyhow::{Context, Result};
+use clap::{Parser, Subcommand};
+use nix::{
+    sys::signal::{Signal, kill},
+    unistd::{Pid, User, geteuid},
+};
+use tacit_factors::Factor;
+use tacit_sim::{Pacing, People, Person, Setup, World, recording};
+use tokio::signal::unix::{SignalKind, signal};
+
+/// As `env` and `timeout` exit when they, and not their command, have failed.
+const OWN_FAILURE: u8 = 125;
+
+/// Simulated people and devices around Tacit's real module and agent.
+#[derive(Parser)]
+#[command(version)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Run a command beside a private bus and agent, with you enrolled
+    Run(Run),
+    /// Inside `run`, change who is at the machine
+    As { person: Person },
+    /// Write generated strokes to a file, as evemu-record would
+    #[command(after_help = "Example:\n  tacit-sim draw --seed 7 --count 10 takes.evemu")]
+    Draw(Draw),
+}
+
+#[derive(clap::Args)]
+#[command(after_help = "\
+The command is given:
+  TACIT_PAM_DIR   a folder for pam_start_confdir, with the service `tacit`
+  TACIT_BUS       the private bus, where `tacit` then finds the agent
+  TACIT_SIM_DIR   the simulation's folder, with agent.log
+
+The exit status is the command's, or 125 if the simulation could not start.
+
+Examples:
+  tacit-sim run -- tacit verify
+  tacit-sim run --as watcher --unpaced -- bash")]
+struct Run {
+    /// Who answers Tacit's prompts
+    #[arg(long = "as", value_name = "PERSON", default_value = "owner")]
+    person: Person,
+    /// What to enrol, with commas between. The profile is standard, or quick for a pattern alone [default: all]
+    #[arg(long, value_name = "LIST", value_delimiter = ',')]
+    factors: Vec<Factor>,
+    /// Deliver input without waiting, for timing
+    #[arg(long)]
+    unpaced: bool,
+    /// Clear the lockout before every try
+    #[arg(long)]
+    reset: bool,
+    /// The same seed gives the same people [default: random]
+    #[arg(long)]
+    seed: Option<u64>,
+    #[arg(required = true, last = true)]
+    command: Vec<OsString>,
+}
+
+#[derive(clap::Args)]
+struct Draw {
+    /// Who draws
+    #[arg(long = "as", value_name = "PERSON", default_value = "owner")]
+    person: Person,
+    /// The same seed gives the same people
+    #[arg(long)]
+    seed: u64,
+    #[arg(long, default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..=1000))]
+    count: u16,
+    #[arg(value_name = "FILE.evemu")]
+    file: PathBuf,
+}
+
+fn main() -> ExitCode {
+    let result = match Arguments::parse().command {
+        Command::Run(arguments) => run(&arguments),
+        Command::As { person } => seat(person).map(|()| 0),
+        Command::Draw(arguments) => draw(&arguments).map(|()| 0),
+    };
+    ExitCode::from(result.unwrap_or_else(|error| {
+        eprintln!("tacit-sim: {error:#}");
+        OWN_FAILURE
+    }))
+}
+
+fn run(arguments: &Run) -> Result<u8> {
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+    // From here on, these signals go to the command, and we stay to clean up.
+    let listen = |kind| runtime.block_on(async { signal(kind) });
+    let (mut interrupt, mut terminate, mut hangup) =
+        (listen(SignalKind::interrupt())?, listen(SignalKind::terminate())?, listen(SignalKind::hangup())?);
+
+    let binaries = env::current_exe()?.with_file_name("");
+    let user = User::from_uid(geteuid())?.context("your uid has no name, which the bus and PAM need")?;
+    let factors = if arguments.factors.is_empty() { Factor::ALL } else { &arguments.factors };
+    let world = World::start(Setup {
+        binaries: binaries.clone(),
+        user: user.name,
+        uid: user.uid.as_raw(),
+        profile: if factors.iter().all(|&factor| factor == Factor::Pattern) { "quick" } else { "standard" },
+        seed: arguments.seed.unwrap_or_else(|| fastrand::u64(..)),
+        reset: arguments.reset,
+    })?;
+    world.enrol()?;
+    world.seat(arguments.person)?;
+    world.pace(if arguments.unpaced { Pacing::Unpaced } else { Pacing::RealTime });
+
+    let path = env::var_os("PATH").unwrap_or_default();
+    let mut command = tokio::process::Command::new(&arguments.command[0]);
+    command
+        .args(&arguments.command[1..])
+        .env("PATH", env::join_paths([binaries].into_iter().chain(env::split_paths(&path)))?);
+    command
+        .env("TACIT_PAM_DIR", world.path("pam"))
+        .env("TACIT_BUS", world.path("bus"))
+        .env("TACIT_SIM_DIR", world.path(""));
+    // Or `tacit` would speak of whoever ran sudo, who has no account here.
+    command.env_remove("SUDO_USER");
+    runtime.block_on(async {
+        let mut child = command.spawn().with_context(|| format!("cannot run {:?}", arguments.command[0]))?;
+        let pid = Pid::from_raw(child.id().context("the command has no process")?.cast_signed());
+        loop {
+            let signal = tokio::select! {
+                status = child.wait() => {
+                    let status = status?;
+                    return Ok(status.code().or(status.signal().map(|signal| 128 + signal)).unwrap_or(1) as u8);
+                }
+                _ = interrupt.recv() => Signal::SIGINT,
+                _ = terminate.recv() => Signal::SIGTERM,
+                _ = hangup.recv() => Signal::SIGHUP,
+            };
+            kill(pid, signal)?;
+        }
+    })
+}
+
+fn seat(person: Person) -> Result<()> {
+    let folder = env::var_os("TACIT_SIM_DIR").context("this works only inside `tacit-sim run`")?;
+    World::seat_in(folder.as_ref(), person)
+}
+
+fn draw(Draw { person, seed, count, file }: &Draw) -> Result<()> {
+    let mut people = People::new(*seed);
+    let strokes: Vec<_> = (0..*count).filter_map(|_| people.stroke_by(*person)).collect();
+    fs::write(file, recording(&strokes)).with_context(|| format!("cannot write {}", file.display()))
+}

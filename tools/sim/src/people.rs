@@ -1,0 +1,77 @@
+//! Who is at the simulated machine, and what they know.
+
+use fastrand::Rng;
+use tacit_factors::pattern::{Dots, Enrolment, Stroke};
+
+use crate::hand::Hand;
+
+/// The owner is steadier once the pattern is familiar than while enrolling it.
+const ENROLLING: f32 = 1.0;
+const PRACTISED: f32 = 0.6;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub enum Person {
+    /// Whoever enrolled. No two of their tries are the same
+    Owner,
+    /// Knows the dots, but draws in another hand
+    Watcher,
+    /// Knows nothing
+    Stranger,
+    /// Knows the dots, and plays recordings of the owner at any microphone
+    Replay,
+    /// Nobody touches anything
+    Nobody,
+}
+
+/// An owner and their secret, generated from a seed.
+pub struct People {
+    dots: Dots,
+    owner: Hand,
+    drawn_by_owner: usize,
+    random: Rng,
+}
+
+impl People {
+    pub fn new(seed: u64) -> Self {
+        let mut random = Rng::with_seed(seed);
+        loop {
+            let dots = some_dots(&mut random);
+            let owner = Hand::new(&dots, &mut random);
+            // A sloppy hand can turn good dots into a guessable shape. A person would choose again too.
+            let mut enrolment = Enrolment::new(&[], false);
+            let mut takes = (0..Enrolment::WANTED_TAKES).map(|_| owner.draw(1.5 * ENROLLING, &mut random));
+            if takes.all(|take| enrolment.offer(take).is_ok()) && enrolment.is_complete() {
+                return Self { dots, owner, drawn_by_owner: 0, random };
+            }
+        }
+    }
+
+    /// Each of a watcher's or a stranger's tries is by someone new.
+    pub fn stroke_by(&mut self, person: Person) -> Option<Stroke> {
+        let random = &mut self.random;
+        Some(match person {
+            Person::Owner => {
+                self.drawn_by_owner += 1;
+                self.owner.draw(
+                    if self.drawn_by_owner <= Enrolment::WANTED_TAKES { ENROLLING } else { PRACTISED },
+                    random,
+                )
+            }
+            Person::Watcher | Person::Replay => Hand::new(&self.dots, random).draw(ENROLLING, random),
+            Person::Stranger => Hand::new(&some_dots(random), random).draw(ENROLLING, random),
+            Person::Nobody => return None,
+        })
+    }
+}
+
+fn some_dots(random: &mut Rng) -> Dots {
+    let mut numbers = [1, 2, 3, 4, 5, 6, 7, 8, 9];
+    loop {
+        random.shuffle(&mut numbers);
+        if let Some(dots) =
+            Dots::new(&numbers[..random.usize(6..=7)]).ok().filter(|dots| !dots.is_guessable())
+        {
+            return dots;
+        }
+    }
+}
