@@ -103,3 +103,40 @@ fn crossing(rising: impl Iterator<Item = ThresholdRates>) -> f64 {
     }
     rejected
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const UNUSABLE: f64 = f64::NAN;
+
+    fn rates(genuine: &[f64], impostor: &[f64]) -> Option<Rates> {
+        let bits = |side: &[f64]| side.iter().copied().map(Bits::new).collect();
+        Rates::of(&Trials { genuine: bits(genuine), impostor: bits(impostor) })
+    }
+
+    #[test]
+    fn rates_agree_with_numpy_across_ties_caps_and_unusable_tries() {
+        let genuine = [5.0, 2.0, 2.0, 0.5, -1.0, UNUSABLE, 11.0];
+        let rates = rates(&genuine, &[-9.0, -3.0, -1.0, -1.0, 0.0, 2.0, UNUSABLE, 4.5, -2.0]).unwrap();
+        assert!((rates.equal_error_rate - 0.285714).abs() < 1e-6);
+        assert!((rates.cllr - 1.320679).abs() < 1e-6);
+        assert!((rates.promise - 3.223359).abs() < 1e-6);
+        assert_eq!(rates.usual_evidence, Bits::new(-1.0));
+        assert!((rates.thresholds[1].false_accept_rate - 2.0 / 9.0).abs() < 1e-12);
+        assert_eq!(rates.thresholds[1].false_reject_rate, 3.0 / 7.0);
+    }
+
+    #[test]
+    fn the_equal_error_rate_runs_from_perfect_through_useless_to_backwards() {
+        let equal_error_rate = |genuine, impostor| rates(&[genuine], &[impostor]).unwrap().equal_error_rate;
+        assert_eq!(equal_error_rate(1.0, 0.0), 0.0);
+        assert_eq!(equal_error_rate(0.0, 0.0), 0.5);
+        assert_eq!(equal_error_rate(0.0, 1.0), 1.0);
+    }
+
+    #[test]
+    fn one_side_alone_has_no_rates() {
+        assert_eq!(rates(&[1.0], &[]), None);
+    }
+}

@@ -3,8 +3,9 @@
 use zeroize::ZeroizeOnDrop;
 
 use super::{
-    Stroke, guessable,
-    path::{Point, distance},
+    Stroke,
+    geometry::{Point, distance},
+    guessable,
 };
 
 /// Android's round hit area: 0.3 of the pitch. A larger one lets neighbours capture diagonals.

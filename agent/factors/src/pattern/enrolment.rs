@@ -2,12 +2,13 @@
 
 use std::fmt;
 
-use super::{
-    Stroke,
-    guessable::is_guessable,
-    path::Path,
-    shape::{self, Outline},
-};
+use super::{Stroke, guessable::is_guessable, path::Path, shape::Outline};
+
+/// Two strokes of an enrolment agree within this. It is wider than an attempt's tolerance, because the first
+/// strokes have few others to be near.
+const AGREEING_SHAPE: f32 = 0.3;
+/// A stroke that takes this many times as long as every other was interrupted, or the others were.
+const AGREEING_TEMPO: f32 = 2.0;
 
 /// An enrolment under way. It keeps the largest group of strokes that agree, so that no single stroke, not
 /// even the first, decides what the pattern is.
@@ -15,8 +16,8 @@ pub struct Enrolment {
     known: Option<Vec<Outline>>,
     allow_guessable: bool,
     candidates: Vec<Candidate>,
-    /// Indices into `candidates`.
-    kept: Vec<usize>,
+    /// The first group to have reached the largest size.
+    kept_group: usize,
     offered: usize,
     unlike_known: usize,
 }
@@ -24,9 +25,18 @@ pub struct Enrolment {
 struct Candidate {
     stroke: Stroke,
     outline: Outline,
+    duration_ms: f32,
     guessable: bool,
-    /// The candidates that it agrees with, itself among them.
-    alike: Vec<usize>,
+    /// Shared by candidates that agree, directly or through others.
+    group: usize,
+}
+
+impl Candidate {
+    fn agrees_with(&self, other: &Self) -> bool {
+        self.duration_ms.max(other.duration_ms) < AGREEING_TEMPO * self.duration_ms.min(other.duration_ms)
+            && self.outline.has_proportions_of(&other.outline)
+            && self.outline.is_within(AGREEING_SHAPE, &other.outline)
+    }
 }
 
 impl Enrolment {
@@ -39,12 +49,12 @@ impl Enrolment {
 
     /// `known` is empty for a new pattern, or holds stored takes whose shape the new ones must have.
     pub fn new(known: &[Stroke], allow_guessable: bool) -> Self {
-        let outlines = known.iter().filter_map(Path::of).map(|path| Outline::through(&path.points));
+        let outlines = known.iter().filter_map(Path::of).map(|path| Outline::of(&path));
         Self {
             known: (!known.is_empty()).then(|| outlines.collect()),
             allow_guessable: allow_guessable || !known.is_empty(),
             candidates: Vec::new(),
-            kept: Vec::new(),
+            kept_group: 0,
             offered: 0,
             unlike_known: 0,
         }
@@ -58,54 +68,64 @@ impl Enrolment {
 
     /// The takes kept, and the takes wanted.
     pub fn progress(&self) -> (usize, usize) {
-        (self.kept.len().min(Self::WANTED_TAKES), Self::WANTED_TAKES)
+        (self.kept().count().min(Self::WANTED_TAKES), Self::WANTED_TAKES)
     }
 
     pub fn is_complete(&self) -> bool {
-        self.kept.len() >= Self::WANTED_TAKES
+        self.kept().count() >= Self::WANTED_TAKES
     }
 
     /// The new takes, in the order drawn. [`Self::MIN_TAKES`] are enough.
     pub fn finish(self) -> Result<Vec<Stroke>, EnrolmentError> {
         self.check()?;
-        if self.kept.len() < Self::MIN_TAKES {
-            return Err(EnrolmentError::TooFew(self.kept.len()));
-        }
-        Ok(self.kept.iter().map(|&index| self.candidates[index].stroke.clone()).collect())
+        let takes: Vec<_> = self.kept().map(|candidate| candidate.stroke.clone()).collect();
+        if takes.len() < Self::MIN_TAKES { Err(EnrolmentError::TooFew(takes.len())) } else { Ok(takes) }
     }
 
     fn consider(&mut self, stroke: Stroke) -> Result<(), Hint> {
         if !stroke.is_deliberate() {
             return Err(if stroke.is_tiny() { Hint::TooSmall } else { Hint::Straight });
         }
-        let outline = Outline::through(&Path::of(&stroke).ok_or(Hint::Unreadable)?.points);
-        let agrees = |other: &Outline| other.gap(&outline) < shape::TOLERANCE;
-        if self.known.as_ref().is_some_and(|known| !known.iter().any(agrees)) {
+        let path = Path::of(&stroke).ok_or(Hint::Unreadable)?;
+        let outline = Outline::of(&path);
+        // Proportions are left out here, because each device has its own.
+        let is_like = |take| outline.is_within(AGREEING_SHAPE, take);
+        if self.known.as_ref().is_some_and(|known| !known.iter().any(is_like)) {
             self.unlike_known += 1;
             return Err(Hint::NotTheEnrolledPattern);
         }
-        let newest = self.candidates.len();
-        let mut alike: Vec<_> =
-            (0..newest).filter(|&index| agrees(&self.candidates[index].outline)).collect();
-        alike.iter().for_each(|&index| self.candidates[index].alike.push(newest));
-        alike.push(newest);
         let guessable = !self.allow_guessable && is_guessable(&outline);
-        self.candidates.push(Candidate { stroke, outline, guessable, alike });
-        for candidate in &self.candidates {
-            if candidate.alike.len() > self.kept.len() {
-                self.kept.clone_from(&candidate.alike);
-            }
+        let (duration_ms, group) = (path.moving_duration_ms(), self.candidates.len());
+        self.join(Candidate { stroke, outline, duration_ms, guessable, group });
+        if self.kept_group == group { Ok(()) } else { Err(Hint::OddOneOut) }
+    }
+
+    /// Merges every group that `newest` agrees with into its own.
+    fn join(&mut self, newest: Candidate) {
+        let (kept, group) = (self.kept().count(), newest.group);
+        let agreeing = self.candidates.iter().filter(|other| newest.agrees_with(other));
+        let merged: Vec<_> = agreeing.map(|other| other.group).collect();
+        for other in self.candidates.iter_mut().filter(|other| merged.contains(&other.group)) {
+            other.group = group;
         }
-        if self.kept.contains(&newest) { Ok(()) } else { Err(Hint::OddOneOut) }
+        self.candidates.push(newest);
+        if self.candidates.iter().filter(|other| other.group == group).count() > kept {
+            self.kept_group = group;
+        }
+    }
+
+    fn kept(&self) -> impl Iterator<Item = &Candidate> {
+        self.candidates.iter().filter(|candidate| candidate.group == self.kept_group)
     }
 
     fn check(&self) -> Result<(), EnrolmentError> {
-        let guessable = self.kept.iter().filter(|&&index| self.candidates[index].guessable).count();
-        if guessable >= 2 && 2 * guessable > self.kept.len() {
+        let kept = self.kept().count();
+        let guessable = self.kept().filter(|candidate| candidate.guessable).count();
+        if guessable >= 2 && 2 * guessable > kept {
             Err(EnrolmentError::Guessable)
-        } else if self.unlike_known >= Self::MOST_UNLIKE_KNOWN && self.unlike_known > self.kept.len() {
+        } else if self.unlike_known >= Self::MOST_UNLIKE_KNOWN && self.unlike_known > kept {
             Err(EnrolmentError::NotTheEnrolledPattern)
-        } else if self.offered - self.kept.len() > Self::MOST_ODD {
+        } else if self.offered - kept > Self::MOST_ODD {
             Err(EnrolmentError::TooManyOdd)
         } else {
             Ok(())
@@ -135,7 +155,9 @@ impl fmt::Display for Hint {
             Self::TooSmall => "That was too small. Draw the pattern larger, without lifting.",
             Self::Straight => "That was a straight line. Draw a pattern with corners, without lifting.",
             Self::Unreadable => "That stroke has no usable timing. Draw it again.",
-            Self::OddOneOut => "That one was unlike the others. Draw the same pattern each time.",
+            Self::OddOneOut => {
+                "That one was unlike the others. Draw the same pattern, in the same way, each time."
+            }
             Self::NotTheEnrolledPattern => "That is not the pattern that you enrolled. Draw that one.",
         })
     }

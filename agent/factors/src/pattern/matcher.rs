@@ -1,5 +1,8 @@
 use std::{fmt, str::FromStr};
 
+use super::{motion, paper};
+use crate::Calibration;
+
 /// A way to weigh how a pattern was drawn.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Matcher {
@@ -18,6 +21,14 @@ impl Matcher {
         match self {
             Self::Motion => "motion",
             Self::Paper => "paper",
+        }
+    }
+
+    /// What turns this matcher's scores into evidence.
+    pub const fn calibration(self) -> Calibration {
+        match self {
+            Self::Motion => motion::CALIBRATION,
+            Self::Paper => paper::CALIBRATION,
         }
     }
 }

@@ -2,6 +2,7 @@
 
 mod dots;
 mod enrolment;
+mod geometry;
 mod guessable;
 mod matcher;
 mod motion;
@@ -19,4 +20,5 @@ pub use template::{Template, TemplateError};
 
 use crate::Bits;
 
-pub(crate) const USUAL_EVIDENCE: Bits = Bits::ZERO;
+/// From `tacit fit pattern`: the lower quartile of the owners' evidence under the default matcher.
+pub(crate) const USUAL_EVIDENCE: Bits = Bits::new(1.2).unwrap();

@@ -1,16 +1,21 @@
 //! The published matcher: DTW over the times on and between the dots, against the mean plus one standard
 //! deviation of the distances among the takes.
 
+use std::borrow::Cow;
+
 use zeroize::Zeroizing;
 
 use super::{
     Dots, Stroke,
     dots::HIT_RADIUS,
-    path::{Bounds, Path, Point, distance, lengths, median, resample},
+    geometry::{Bounds, Point, distance, lengths, locate, resample},
+    path::Path,
 };
 use crate::{Calibration, dtw::dtw};
 
-pub(super) const CALIBRATION: Calibration<1> = Calibration { weights: [-1.0], offset: -0.5 };
+/// From `tacit fit pattern`.
+pub(super) const CALIBRATION: Calibration =
+    Calibration { weights: Cow::Borrowed(&[-2.18]), offset: -1.38, knee: 3.0 };
 
 /// The moments at which a stroke is tested against the dots: 2 ms apart in a usual one.
 const MOMENTS: usize = 1024;
@@ -42,10 +47,10 @@ impl Model {
     }
 
     /// The log of the distance over the threshold: the paper accepts at 0 and below.
-    pub fn scores(&self, path: &Path) -> [f64; 1] {
+    pub fn scores(&self, path: &Path) -> Vec<f64> {
         let probe = self.layout.times(path);
         let mean = self.takes.iter().map(|take| warp(&probe, take)).sum::<f32>() / self.takes.len() as f32;
-        [f64::from((mean + LEAST_DISTANCE) / (self.threshold + LEAST_DISTANCE)).ln()]
+        vec![f64::from((mean + LEAST_DISTANCE) / (self.threshold + LEAST_DISTANCE)).ln()]
     }
 }
 
@@ -64,13 +69,18 @@ enum Layout {
 
 impl Layout {
     fn of(strokes: &[Stroke], paths: &[Path]) -> Self {
-        let first = Dots::trace(&strokes[0]);
-        let agreed =
-            first.filter(|dots| strokes[1..].iter().all(|take| Dots::trace(take).as_ref() == Some(dots)));
-        agreed.map_or(Self::Virtual, |dots| {
-            let centre = [0, 1].map(|axis| median(paths.iter().map(|path| path.bounds.centre[axis])));
-            let size = [0, 1].map(|axis| median(paths.iter().map(|path| path.bounds.size[axis])));
-            Self::Grid(dots, Bounds { centre, size })
+        let is_agreed =
+            |dots: &Dots| strokes[1..].iter().all(|take| Dots::trace(take).as_ref() == Some(dots));
+        Dots::trace(&strokes[0]).filter(is_agreed).map_or(Self::Virtual, |dots| {
+            let mean = |part: fn(Bounds) -> Point| {
+                [0, 1].map(|axis| {
+                    paths.iter().map(|path| part(path.bounds)[axis]).sum::<f32>() / paths.len() as f32
+                })
+            };
+            Self::Grid(
+                dots,
+                Bounds { centre: mean(|bounds| bounds.centre), size: mean(|bounds| bounds.size) },
+            )
         })
     }
 
@@ -96,20 +106,17 @@ fn grid_crossings(path: &Path, dots: &Dots, bounds: Bounds) -> Times {
         left = (entered..MOMENTS).find(|&moment| gap(moment) >= HIT_RADIUS).unwrap_or(MOMENTS - 1);
         [entered, left]
     });
-    Zeroizing::new(moments.map(|moment| moment as f32 * path.duration_ms() / (MOMENTS - 1) as f32).collect())
+    let step_ms = path.times_ms[path.times_ms.len() - 1] / (MOMENTS - 1) as f32;
+    Zeroizing::new(moments.map(|moment| moment as f32 * step_ms).collect())
 }
 
 fn virtual_crossings(path: &Path) -> Times {
     let along = lengths(&path.points);
     let pitch = along[along.len() - 1] / (VIRTUAL_DOTS - 1) as f32;
     let edges = (0..VIRTUAL_DOTS).flat_map(|dot| [dot as f32 - VIRTUAL_RADIUS, dot as f32 + VIRTUAL_RADIUS]);
-    let times = edges.map(|edge| match along.partition_point(|&length| length < edge * pitch) {
-        0 => path.times_ms[0],
-        after if after == along.len() => path.times_ms[after - 1],
-        after => {
-            let share = (edge * pitch - along[after - 1]) / (along[after] - along[after - 1]);
-            path.times_ms[after - 1] + share * (path.times_ms[after] - path.times_ms[after - 1])
-        }
+    let times = edges.map(|edge| {
+        let (before, after, share) = locate(&along, edge * pitch);
+        path.times_ms[before] + share * (path.times_ms[after] - path.times_ms[before])
     });
     Zeroizing::new(times.collect())
 }

@@ -1,69 +1,29 @@
-//! A stroke's geometry, free of where and how large it was drawn.
+//! A stroke, free of where and how large it was drawn.
 
-use zeroize::{ZeroizeOnDrop, Zeroizing};
+use zeroize::ZeroizeOnDrop;
 
-use super::Stroke;
+use super::{
+    Stroke,
+    geometry::{Bounds, Point, distance},
+};
 
-pub(super) type Point = [f32; 2];
-
-pub(super) fn minus(a: Point, b: Point) -> Point {
-    [a[0] - b[0], a[1] - b[1]]
-}
-
-pub(super) fn squared_distance(a: Point, b: Point) -> f32 {
-    let [x, y] = minus(a, b);
-    x * x + y * y
-}
-
-pub(super) fn distance(a: Point, b: Point) -> f32 {
-    squared_distance(a, b).sqrt()
-}
-
-pub(super) fn between(a: Point, b: Point, share: f32) -> Point {
-    [a[0] + (b[0] - a[0]) * share, a[1] + (b[1] - a[1]) * share]
-}
-
-/// The upright box around some points.
-#[derive(Clone, Copy)]
-pub(super) struct Bounds {
-    pub centre: Point,
-    pub size: Point,
-}
-
-impl Bounds {
-    /// No side of a box is stretched more than this many times the other, or a line's wobble would fill it.
-    /// A legal pattern needs 2, times the 16:9 of a screen.
-    const MOST_STRETCH: f32 = 5.0;
-
-    pub fn around(points: impl Iterator<Item = Point>) -> Self {
-        let (low, high) = points.fold(([f32::MAX; 2], [f32::MIN; 2]), |(low, high), [x, y]| {
-            ([low[0].min(x), low[1].min(y)], [high[0].max(x), high[1].max(y)])
-        });
-        Self { centre: between(low, high, 0.5), size: minus(high, low) }
-    }
-
-    pub fn diagonal(self) -> f32 {
-        self.size[0].hypot(self.size[1])
-    }
-
-    /// The size that is stretched to 1 by 1.
-    pub fn span(self) -> Point {
-        let least = self.size[0].max(self.size[1]) / Self::MOST_STRETCH;
-        self.size.map(|side| side.max(least))
-    }
-
-    /// Where `point` lies once this box is stretched to span -0.5 to 0.5.
-    pub fn stretch(self, point: Point) -> Point {
-        let (offset, span) = (minus(point, self.centre), self.span());
-        [offset[0] / span[0], offset[1] / span[1]]
-    }
-}
+/// A finger at rest stays this near its place, as a share of the box.
+const STILL: f32 = 0.006;
+/// A finger this far from its place is on its way.
+const UNDER_WAY: f32 = 0.025;
+/// Of the time between those two, no more than this is drawing. Some must count: how a person sets off is
+/// worth over a point of equal error rate.
+const SETTING_OFF_MS: f32 = 100.0;
+/// No device resolves less.
+const LEAST_DURATION_MS: f32 = 1.0;
 
 /// A stroke stretched to fill the box from -0.5 to 0.5. It moves and it takes time.
 #[derive(ZeroizeOnDrop)]
 pub(super) struct Path {
     pub times_ms: Vec<f32>,
     pub points: Vec<Point>,
+    /// When the rest after touch-down ends, and when the rest before the lift begins.
+    pub moving_ms: [f32; 2],
     #[zeroize(skip)]
     pub bounds: Bounds,
 }
@@ -71,48 +31,42 @@ pub(super) struct Path {
 impl Path {
     pub fn of(stroke: &Stroke) -> Option<Self> {
         let bounds = Bounds::around(stroke.points());
-        let usable = bounds.span().iter().all(|side| side.is_normal()) && stroke.duration_ms() >= 1.0;
-        usable.then(|| Self {
+        if !bounds.span().iter().all(|side| side.is_normal()) {
+            return None;
+        }
+        let mut path = Self {
             times_ms: stroke.samples().iter().map(|sample| sample.t_ms).collect(),
             points: stroke.points().map(|point| bounds.stretch(point)).collect(),
+            moving_ms: [0.0; 2],
             bounds,
-        })
+        };
+        let moments = || path.times_ms.iter().copied().zip(path.points.iter().copied());
+        let backwards = moments().rev().map(|(time, point)| (-time, point));
+        path.moving_ms = [departure(moments())?, -departure(backwards)?];
+        (path.moving_duration_ms() >= LEAST_DURATION_MS).then_some(path)
     }
 
-    pub fn duration_ms(&self) -> f32 {
-        self.times_ms[self.times_ms.len() - 1] - self.times_ms[0]
+    pub fn moving_duration_ms(&self) -> f32 {
+        self.moving_ms[1] - self.moving_ms[0]
     }
 }
 
-/// How far along `points` each of them lies.
-pub(super) fn lengths(points: &[Point]) -> Zeroizing<Vec<f32>> {
-    let mut total = 0.0;
-    let along = (0..points.len()).map(|index| {
-        total += distance(points[index.saturating_sub(1)], points[index]);
-        total
-    });
-    Zeroizing::new(along.collect())
-}
-
-/// `N` points at even steps of `marks`, which rise and go one to a point: times, or lengths.
-pub(super) fn resample<const N: usize>(marks: &[f32], points: &[Point]) -> [Point; N] {
-    let last = marks.len() - 1;
-    let step = (marks[last] - marks[0]) / (N - 1) as f32;
-    let mut after = last.min(1);
-    std::array::from_fn(|index| {
-        let mark = marks[0] + step * index as f32;
-        while after < last && marks[after] < mark {
-            after += 1;
+/// When the finger last leaves its first place before it is under way. The last time, as a rest trembles.
+fn departure(mut moments: impl Iterator<Item = (f32, Point)>) -> Option<f32> {
+    let (start, place) = moments.next()?;
+    let (mut earlier_time, mut earlier_reach, mut left) = (start, 0.0, start);
+    for (time, point) in moments {
+        let reach = distance(point, place);
+        let crossing = |radius: f32| {
+            earlier_time + (time - earlier_time) * (radius - earlier_reach) / (reach - earlier_reach)
+        };
+        if earlier_reach <= STILL && reach > STILL {
+            left = crossing(STILL);
         }
-        let before = after.saturating_sub(1);
-        let gap = marks[after] - marks[before];
-        let share = if gap > 0.0 { ((mark - marks[before]) / gap).min(1.0) } else { 1.0 };
-        between(points[before], points[after], share)
-    })
-}
-
-pub(super) fn median(values: impl Iterator<Item = f32>) -> f32 {
-    let mut sorted = Zeroizing::new(values.collect::<Vec<_>>());
-    sorted.sort_by(f32::total_cmp);
-    sorted[(sorted.len() - 1) / 2].midpoint(sorted[sorted.len() / 2])
+        if reach > UNDER_WAY {
+            return Some(left.max(crossing(UNDER_WAY) - SETTING_OFF_MS));
+        }
+        (earlier_time, earlier_reach) = (time, reach);
+    }
+    None
 }

@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 use zeroize::{Zeroize, ZeroizeOnDrop};
 
-use super::path::{Bounds, Point, between, distance, minus};
+use super::geometry::{Bounds, Point, between, distance, nearest_share};
 
 /// The diagonal below which a stroke is a tap or a nudge: 3 mm of a laptop's pad.
 const LEAST_SIZE: f32 = 0.03;
@@ -69,12 +69,10 @@ impl Stroke {
     fn is_straight(&self) -> bool {
         let [start, end] = [self.0[0], self.0[self.0.len() - 1]].map(|sample| [sample.x, sample.y]);
         let allowed = SWIPE_BOW * Bounds::around(self.points()).diagonal();
-        let chord = minus(end, start);
-        let squared_length = (chord[0] * chord[0] + chord[1] * chord[1]).max(f32::MIN_POSITIVE);
         let mut reached = 0.0_f32;
         self.points().all(|point| {
-            let offset = minus(point, start);
-            reached = reached.max((offset[0] * chord[0] + offset[1] * chord[1]) / squared_length).min(1.0);
+            // Turning back along the line counts as straying from it.
+            reached = reached.max(nearest_share(start, end, point));
             distance(point, between(start, end, reached)) <= allowed
         })
     }
