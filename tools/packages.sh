@@ -12,12 +12,14 @@ build  header:security/pam_appl.h     libpam0g-dev   pam-devel      pam
 build  header:libudev.h               libudev-dev    systemd-devel  systemd-libs
 run    header:crypt.h                 libcrypt-dev   libxcrypt-devel libxcrypt
 run    command:dbus-daemon            dbus-daemon    dbus-daemon    dbus
+run    command:dbus-send              dbus-bin       dbus-tools     dbus
 lint   command:shellcheck             shellcheck     ShellCheck     shellcheck
 lint   python:ensurepip               python3-venv   python3        python
 bench  command:python3                python3        python3        python
 guest  command:python3                python3        python3        python
 guest  command:mmdebstrap             mmdebstrap     -              -
 guest  command:mke2fs                 e2fsprogs      e2fsprogs      e2fsprogs
+guest  command:openssl                openssl        openssl        openssl
 guest  command:xz                     xz-utils       xz             xz
 '
 

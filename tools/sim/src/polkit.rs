@@ -18,8 +18,10 @@ pub enum Password {
     Wrong,
     /// polkit remembers an earlier one, and asks nothing.
     Kept,
-    /// The dialog stays open until this changes.
+    /// The dialog will open, and this then becomes `Shown`.
     Awaited,
+    /// The dialog stays open until this changes.
+    Shown,
 }
 
 pub(crate) async fn serve(bus: &Connection, machine: &Shared) -> zbus::Result<()> {
@@ -49,7 +51,8 @@ impl Authority {
                 Password::Typed => break true,
                 Password::OwnOnly => break action == "org.tacit.manage-own",
                 Password::Wrong => break false,
-                Password::Awaited => tokio::time::sleep(Duration::from_millis(5)).await,
+                Password::Awaited => self.0.get().polkit = Password::Shown,
+                Password::Shown => tokio::time::sleep(Duration::from_millis(5)).await,
             }
         };
         ((authorised, !authorised && !may_ask, HashMap::new()),)

@@ -12,7 +12,7 @@ const SILENCE_MS: f32 = 50.0;
 /// How long before its report a movement after a silence is taken to have begun: one frame at 60 Hz.
 const FRAME_MS: f32 = 16.0;
 /// Some pads give a fast finger a new tracking id, which overlaps the old one by a few frames. A contact this
-/// young, and this near to one that ends, is the same finger.
+/// young, which landed this near to one that now ends, is the same finger.
 const HANDOVER_US: i64 = 80_000;
 const HANDOVER_REACH: f32 = 0.25;
 
@@ -146,7 +146,9 @@ impl Trail {
     }
 
     fn continues(&self, ended: &Self, now_us: i64) -> bool {
-        let (Some(here), Some(there)) = (self.samples.last(), ended.samples.last()) else { return false };
+        let landed_ms = ended.elapsed_ms(self.start_us);
+        let there = ended.samples.iter().rfind(|sample| sample.t_ms <= landed_ms);
+        let (Some(here), Some(there)) = (self.samples.first(), there) else { return false };
         self.start_us > ended.start_us
             && now_us.saturating_sub(self.start_us) <= HANDOVER_US
             && self.spoiled != Some(Spoiled::Palm)

@@ -1,0 +1,4 @@
+mod files;
+mod protocols;
+mod script;
+mod strokes;

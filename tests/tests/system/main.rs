@@ -1,0 +1,9 @@
+mod callers;
+mod configuration;
+mod enrolment;
+mod host;
+mod interruptions;
+mod lockout;
+mod simulator;
+mod stacks;
+mod store;
