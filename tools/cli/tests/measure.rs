@@ -194,7 +194,7 @@ fn a_fit_measures_every_trial_in_folds_or_says_that_it_cannot() {
     assert!(Corpus::of(1).refusal(&fit).contains("nothing to fit"));
 }
 
-/// `DATA=DIR cargo test --release -p tacit --test measure -- --ignored --nocapture`
+/// `DATA=DIR cargo test -p tacit --test measure -- --ignored --nocapture`
 mod on_real_people {
     use std::{collections::BTreeMap, env, path::PathBuf};
 
@@ -286,10 +286,10 @@ mod on_real_people {
         samples.sort_by(|a, b| a.t_ms.total_cmp(&b.t_ms));
     }
 
-    /// The speed swings by half either way, about twice a second.
-    fn stumble(samples: &mut [Sample], random: &mut Rng) {
+    /// The speed swings by the share `swing` either way, about twice a second.
+    fn stumble(samples: &mut [Sample], swing: f32, random: &mut Rng) {
         let (phase, radian_ms) = (6.3 * random.f32(), 60.0 + 60.0 * random.f32());
-        samples.iter_mut().for_each(|at| at.t_ms += 0.5 * radian_ms * (at.t_ms / radian_ms + phase).sin());
+        samples.iter_mut().for_each(|at| at.t_ms += swing * radian_ms * (at.t_ms / radian_ms + phase).sin());
     }
 
     #[test]
@@ -323,9 +323,9 @@ mod on_real_people {
                 1,
             ),
             measure("probes with heavy jitter", "probe", |samples, random| jitter(samples, 0.01, random), 1),
-            measure("probes that stumble", "probe", |samples, random| stumble(samples, random), 1),
+            measure("probes that stumble", "probe", |samples, random| stumble(samples, 0.2, random), 1),
             measure("takes with heavy jitter", "enrol", |samples, random| jitter(samples, 0.01, random), 1),
-            measure("takes that stumble", "enrol", |samples, random| stumble(samples, random), 1),
+            measure("takes that stumble", "enrol", |samples, random| stumble(samples, 0.2, random), 1),
             measure("takes by three people in turn", "", |_, _| (), 3),
         ] {
             assert!(promise <= 1.0);

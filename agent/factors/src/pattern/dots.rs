@@ -22,8 +22,6 @@ pub struct Dots {
 impl Dots {
     /// Fewer are not a pattern, and on Android not a failure either.
     pub const FEWEST: usize = 4;
-    /// How many legal patterns there are.
-    pub const LEGAL_PATTERNS: usize = 389_112;
     const NONE: Self = Self { numbers: [0; 9], count: 0 };
 
     pub fn new(numbers: &[u8]) -> Result<Self, DotsError> {
@@ -50,7 +48,7 @@ impl Dots {
         dots.complete()
     }
 
-    /// Every legal pattern.
+    /// All 389,112 legal patterns.
     pub fn all() -> impl Iterator<Item = Self> {
         let mut pending = vec![Self::NONE];
         let beginnings = std::iter::from_fn(move || {

@@ -173,7 +173,7 @@ pub enum EnrolmentError {
     Guessable,
     #[error("Too many strokes were unlike the others. Practise the pattern, then enrol again.")]
     TooManyOdd,
-    #[error("Enrolment needs at least {fewest} strokes that agree, and has {0}.", fewest = Enrolment::MIN_TAKES)]
+    #[error("Enrolment needs at least {n} strokes that agree, and has {0}.", n = Enrolment::MIN_TAKES)]
     TooFew(usize),
     #[error("That is not the enrolled pattern. Draw the same one on every device, or replace the enrolment.")]
     NotTheEnrolledPattern,

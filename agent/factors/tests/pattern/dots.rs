@@ -11,7 +11,7 @@ fn the_legal_patterns_are_as_many_as_androids() {
     let mut by_length = [0; 10];
     Dots::all().for_each(|dots| by_length[dots.numbers().len()] += 1);
     assert_eq!(by_length, [0, 0, 0, 0, 1624, 7152, 26_016, 72_912, 140_704, 140_704]);
-    assert_eq!(by_length.iter().sum::<usize>(), Dots::LEGAL_PATTERNS);
+    assert_eq!(by_length.iter().sum::<usize>(), 389_112);
 }
 
 #[test]

@@ -21,9 +21,8 @@ fn taps_nudges_and_swipes_are_not_deliberate() {
 }
 
 #[test]
-fn every_short_pattern_drawn_small_on_a_wide_pad_is_deliberate() {
-    // A longer pattern starts with one of these, in a box at most twice the size.
-    for dots in Dots::all().filter(|dots| dots.numbers().len() <= 5) {
+fn every_pattern_drawn_small_on_a_wide_pad_is_deliberate() {
+    for dots in Dots::all() {
         let stroke = placed(&ruled(&dots.centres().collect::<Vec<_>>()), [0.09, 0.16], 0.4);
         assert!(stroke.is_deliberate(), "{:?}", dots.numbers());
     }

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use serde::Serialize;
 use tacit_factors::{
     Bits, Calibration,
-    pattern::{Enrolment, Matcher, Stroke, Template},
+    pattern::{Enrolment, EnrolmentError, Matcher, Stroke, Template},
 };
 use tacit_sensors::file;
 
@@ -53,6 +53,8 @@ impl Trial<'_> {
 pub struct ShapeRates {
     /// Enrolments that the agent would complete from their rows, guessable or not.
     pub enrolled: Share,
+    /// Enrolments that it would refuse as guessable, unless that is allowed.
+    pub guessable: Share,
     /// Owners' probes that have the shape of their own takes.
     pub owners_passed: Share,
     /// Probes of another secret that have it too.
@@ -134,7 +136,12 @@ impl Corpus {
             }))
         };
         ShapeRates {
-            enrolled: Share::of(models.par_iter().map(|(_, model)| enrols(&model.takes))),
+            enrolled: Share::of(models.par_iter().map(|(_, model)| enrol(&model.takes, true).is_ok())),
+            guessable: Share::of(
+                models
+                    .par_iter()
+                    .map(|(_, model)| enrol(&model.takes, false) == Err(EnrolmentError::Guessable)),
+            ),
             owners_passed: passed(|model, probe| {
                 probe.secret == model.secret && probe.subject == model.subject
             }),
@@ -164,9 +171,10 @@ impl Corpus {
     }
 }
 
-fn enrols(takes: &[Stroke]) -> bool {
-    let mut enrolment = Enrolment::new(&[], true);
-    takes.iter().all(|take| enrolment.offer(take.clone()).is_ok()) && enrolment.finish().is_ok()
+fn enrol(takes: &[Stroke], allow_guessable: bool) -> Result<(), EnrolmentError> {
+    let mut enrolment = Enrolment::new(&[], allow_guessable);
+    takes.iter().try_for_each(|take| enrolment.offer(take.clone()).map(drop))?;
+    enrolment.finish().map(drop)
 }
 
 /// Drawn on stderr if that is a terminal, and cleared when dropped.

@@ -58,7 +58,8 @@ impl Display for Sittings {
 impl Display for ShapeRates {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "shape, which the scores leave out:")?;
-        writeln!(f, "  enrolments that the agent would complete: {}", self.enrolled)?;
+        writeln!(f, "  enrolments whose takes agree: {}", self.enrolled)?;
+        writeln!(f, "  enrolments that are guessable: {}", self.guessable)?;
         writeln!(f, "  owners' probes that pass: {}", self.owners_passed)?;
         writeln!(f, "  probes of other secrets that pass: {}", self.other_secrets_passed)
     }

@@ -9,8 +9,7 @@ use crate::{
     pattern::geometry::{Point, cross, length, minus, scaled, slopes, smooth},
 };
 
-// These were tuned on real people's strokes. None is critical: a third more or less moves the equal error
-// rate by under a point.
+// Chosen by measuring on real people's strokes.
 const FRAMES: usize = 64;
 const BAND: usize = 10;
 /// Below 1, so that the slow parts, where people differ most, are not drowned by the fast.

@@ -10,7 +10,7 @@ use crate::pattern::geometry::{
     slopes, smooth,
 };
 
-// Tuned on real people's strokes, like the frames.
+// Chosen by measuring on real people's strokes.
 const STEPS: usize = 128;
 /// Smoothing in steps, for the route and then for its heading and its bends.
 const ROUTE_SIGMA: f32 = 1.0;
