@@ -48,7 +48,8 @@ test: $(DRIVER)
 
 test-vm: all
 	@tools/packages.sh guest
-	python3 tests/vm/run.py --release $(RELEASE) $(if $(DATA),--data "$(DATA)") $(ONLY)
+	tests/vm/build.sh $(TARGET)/vm
+	TACIT_TARGET=$(TARGET) TACIT_DATA="$(DATA)" python3 -B -m unittest discover -v -s tests/vm $(if $(ONLY),-k $(ONLY))
 
 bench: all $(DRIVER)
 	@tools/packages.sh run bench
@@ -62,6 +63,7 @@ eval: all
 		$(RELEASE)/tacit eval pattern "$$manifest" --matcher $$matcher --scores "$(TARGET)/eval/$$corpus-$$matcher.csv"; \
 	done; done
 	$(RELEASE)/tacit fit pattern "$(DATA)"/pattern/*/manifest.csv
+	DATA="$(abspath $(DATA))" $(CARGO) test --locked --package tacit --test measure -- --ignored --nocapture
 
 install: all
 	install -Dm755 $(RELEASE)/tacit "$(DESTDIR)$(BINDIR)/tacit"
@@ -77,7 +79,7 @@ install: all
 
 # The configuration and the enrolments stay.
 uninstall:
-	@if grep -rsHE '^[^#]*pam_tacit\.so' "$(DESTDIR)/etc/pam.d" | grep .; then \
+	@if grep -RsHE '^[^#]*pam_tacit\.so' "$(DESTDIR)/etc/pam.d" "$(DESTDIR)/usr/lib/pam.d" | grep .; then \
 		echo 'Take these lines out first: a stack that names a missing module can lock you out.' >&2; exit 1; fi
 	@if $(LIVE); then systemctl disable --now tacitd || true; fi
 	rm -f "$(DESTDIR)$(BINDIR)/tacit" "$(DESTDIR)$(LIBEXECDIR)/tacitd" "$(DESTDIR)$(PAMDIR)/pam_tacit.so" \

@@ -77,6 +77,7 @@ impl Transaction<'_> {
         let answer = agent::check(&self.options, &self.request);
         let report = PasswordReport::new(&self.options, &self.request, started.elapsed());
         let outcome = match self.conclude(answer) {
+            Err(_) if self.options.was_enrolled(&self.request.user) => Outcome::Unavailable,
             Ok(Outcome::NotEnrolled) | Err(_) => return PAM_AUTHINFO_UNAVAIL,
             Ok(outcome) => outcome,
         };

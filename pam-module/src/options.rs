@@ -1,4 +1,10 @@
-use std::{ffi::CStr, path::PathBuf, time::Duration};
+use std::{
+    ffi::CStr,
+    path::{Path, PathBuf},
+    time::Duration,
+};
+
+use tacit_protocol::{STATE, marker};
 
 /// `login` ends the whole conversation after 60 seconds.
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(45);
@@ -9,6 +15,8 @@ pub struct Options {
     pub trigger: Option<String>,
     pub timeout: Duration,
     pub bus: Option<PathBuf>,
+    /// The store of the agent on `bus`.
+    state: Option<PathBuf>,
     pub debug: bool,
 }
 
@@ -22,14 +30,20 @@ pub enum Mode {
 impl Options {
     /// Anything unknown is an error: a misspelt `second-factor` must not run as something weaker.
     pub fn parse(arguments: &[&CStr]) -> Result<Self, String> {
-        let mut options =
-            Self { mode: Mode::Enter, trigger: None, timeout: DEFAULT_TIMEOUT, bus: None, debug: false };
+        let mut options = Self {
+            mode: Mode::Enter,
+            trigger: None,
+            timeout: DEFAULT_TIMEOUT,
+            bus: None,
+            state: None,
+            debug: false,
+        };
         let mut modes = Vec::new();
         for argument in arguments {
             let bad = || {
                 format!(
                     "bad option {argument:?}; the options are start=enter, start=now, second-factor, trigger=TEXT, \
-                     timeout=SECONDS (1 to 3600), bus=/PATH and debug"
+                     timeout=SECONDS (1 to 3600), bus=/PATH, state=/DIR and debug"
                 )
             };
             let text = argument.to_str().map_err(|_| bad())?;
@@ -43,6 +57,7 @@ impl Options {
                     options.timeout = Duration::from_secs(seconds.ok_or_else(bad)?);
                 }
                 ("bus", Some(path)) if path.starts_with('/') => options.bus = Some(path.into()),
+                ("state", Some(path)) if path.starts_with('/') => options.state = Some(path.into()),
                 ("debug", None) => options.debug = true,
                 _ => return Err(bad()),
             }
@@ -54,6 +69,12 @@ impl Options {
             _ => return Err("start=enter cannot be combined with start=now or second-factor".to_owned()),
         };
         Ok(options)
+    }
+
+    /// Whether the agent last found this user enrolled.
+    pub fn was_enrolled(&self, user: &str) -> bool {
+        let state = self.state.as_deref().or(self.bus.is_none().then_some(Path::new(STATE)));
+        state.is_some_and(|state| marker::is_current(state, user))
     }
 
     pub fn prompt(&self) -> String {

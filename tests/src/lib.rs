@@ -92,7 +92,7 @@ impl Rig {
 
     /// Makes `lines` the service `tacit`, and `polkit-1` and `unnamed` too.
     pub fn stack(&self, lines: &str) -> &Self {
-        let module = format!("{} bus={}", self.path("pam_tacit.so").display(), self.path("bus").display());
+        let module = format!("{0}pam_tacit.so bus={0}bus state={0}state", self.path("").display());
         let password =
             format!("pam_exec.so quiet expose_authtok /bin/sh {}", self.path("check-password").display());
         for service in ["tacit", "polkit-1", "unnamed"] {

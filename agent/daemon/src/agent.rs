@@ -9,9 +9,13 @@ use crate::{
     configuration::LoadError,
     logind::Logind,
     polkit::Polkit,
+    quota::Quota,
     seats::Seats,
     store::Store,
 };
+
+/// The bus lets the agent await 128 replies in all, and each call awaits up to two at a time.
+const CALLS_PER_USER: usize = 8;
 
 /// What every call shares. It all runs on one thread, so a read and a write with no `await` between them are atomic.
 pub struct Agent {
@@ -21,6 +25,8 @@ pub struct Agent {
     pub logind: Logind,
     pub polkit: Polkit,
     pub seats: Seats,
+    /// Of calls by users other than root.
+    pub calls: Quota,
 }
 
 impl Agent {
@@ -37,6 +43,7 @@ impl Agent {
             logind: Logind::new(bus),
             polkit: Polkit::new(bus),
             seats: Seats::new(),
+            calls: Quota::new(CALLS_PER_USER),
         }
     }
 

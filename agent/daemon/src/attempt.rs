@@ -7,9 +7,11 @@ use tacit_sensors::touch::Device;
 
 use crate::{
     accounts::{Account, Password},
+    admission::seat_taken,
     agent::{Agent, now, sentence, unavailable},
     call::Call,
     capture::{Capture, whereabouts},
+    devices::{self, Found},
     store::Patterns,
 };
 
@@ -29,6 +31,13 @@ pub struct Attempt<'a> {
     pub patterns: Patterns,
     pub plan: Plan,
     pub door: Door,
+}
+
+/// What is on this machine for a user. A fault in it is told only to a caller who is admitted.
+struct Enrolled {
+    account: Account,
+    patterns: Result<Option<Patterns>, Error>,
+    devices: Result<Vec<Found>, Error>,
 }
 
 /// A request that has passed every check, and could start.
@@ -53,10 +62,15 @@ impl Agent {
 
     async fn run(&self, call: &Call, request: &Request) -> Result<Answer, Stop> {
         let Admitted { attempt, rule, seat, devices } = self.prepare(call, request).await?;
+        // Every check is made again while we wait, so that a lock, a removal or a switch of user takes effect.
         let look = || async {
-            match self.admit(call, request, &attempt.account, rule.other_users).await? {
-                Ok(caller) if caller.seat() == seat => attempt.devices_at(&seat).await,
-                _ => Err(unavailable("Someone else took the seat.")),
+            match self.prepare(call, request).await {
+                Ok(now) if now.seat != seat => Err(seat_taken()),
+                Ok(now) if now.attempt.patterns != attempt.patterns => {
+                    Err(unavailable("The enrolment has changed."))
+                }
+                Err(Stop::Quietly(_)) => Err(seat_taken()),
+                now => Ok(now?.devices),
             }
         };
         let work = async {
@@ -73,21 +87,13 @@ impl Agent {
     }
 
     async fn prepare(&self, call: &Call, request: &Request) -> Result<Admitted<'_>, Stop> {
-        // With an empty password, an empty answer is the password and must reach the next module.
-        let account = self.accounts.find(&request.user).await.ok().flatten();
-        let account = account
-            .filter(|account| {
-                call.may_ask_about(account)
-                    && account.password != Password::Empty
-                    && self.store.is_enrolled(account)
-            })
-            .ok_or(Stop::NotEnrolled)?;
+        // logind answers while the store is read. Its failure matters only if the user is enrolled.
+        let origin = async { Ok(self.origin(call, request).await) };
+        let (origin, Enrolled { account, patterns, devices }) =
+            tokio::try_join!(origin, self.enrolled(call, request))?;
         let rule = self.config.as_ref().map(|config| config.rule_for(&request.service, &account.name));
         let other_users = matches!(rule, Ok(Some(rule)) if rule.other_users);
-        let caller = self
-            .admit(call, request, &account, other_users)
-            .await?
-            .map_err(|why| Stop::Quietly(why.to_string()))?;
+        let caller = origin?.admit(&account, other_users).map_err(|why| Stop::Quietly(why.to_string()))?;
         let rule = rule
             .map_err(|_| unavailable("Tacit's configuration has an error. To see it, run: tacit status"))?;
         let rule =
@@ -95,11 +101,30 @@ impl Agent {
 
         self.polkit.check_not_asking_through(&request.service)?;
         let door = if request.second_factor == Some(true) { Door::SecondFactor } else { door_of(call) };
-        let attempt = Attempt::new(self, account, rule, door)?;
+        let attempt = Attempt::new(self, account, patterns?, rule, door)?;
         attempt.check_armed()?;
         self.seats.check_not_paused(caller.seat())?;
-        let devices = attempt.devices_at(caller.seat()).await?;
+        let devices = attempt.devices_among(devices?, caller.seat())?;
         Ok(Admitted { attempt, rule, seat: caller.seat().to_owned(), devices })
+    }
+
+    async fn enrolled(&self, call: &Call, request: &Request) -> Result<Enrolled, Stop> {
+        let account =
+            self.accounts.find(&request.user).await.map_err(|error| Stop::Quietly(error.to_string()))?;
+        // With an empty password, an empty answer is the password and must reach the next module.
+        let account = account
+            .filter(|account| {
+                call.may_ask_about(account)
+                    && account.password != Password::Empty
+                    && self.store.is_enrolled(account)
+            })
+            .ok_or(Stop::NotEnrolled)?;
+        self.store.mark_enrolled(&account);
+        Ok(Enrolled {
+            patterns: self.store.patterns(&account).map_err(Error::from),
+            devices: self.devices().await,
+            account,
+        })
     }
 }
 
@@ -108,8 +133,14 @@ pub fn door_of(call: &Call) -> Door {
 }
 
 impl<'a> Attempt<'a> {
-    pub fn new(agent: &'a Agent, account: Account, rule: &Rule, door: Door) -> Result<Self, Error> {
-        let patterns = agent.store.patterns(&account)?.unwrap_or_default();
+    pub fn new(
+        agent: &'a Agent,
+        account: Account,
+        patterns: Option<Patterns>,
+        rule: &Rule,
+        door: Door,
+    ) -> Result<Self, Error> {
+        let patterns = patterns.unwrap_or_default();
         let usable: &[Factor] = if patterns.devices.is_empty() { &[] } else { &[Factor::Pattern] };
         let plan = rule
             .profile
@@ -131,19 +162,22 @@ impl<'a> Attempt<'a> {
         Ok(())
     }
 
-    pub async fn devices_at(&self, seat: &str) -> Result<Vec<Device>, Error> {
+    pub fn devices_among(&self, found: Vec<Found>, seat: &str) -> Result<Vec<Device>, Error> {
         let absent = "The device that you enrolled your pattern on is not connected.";
-        self.agent.usable_devices(seat, |device| self.patterns.on(&device.id).is_some(), absent).await
+        devices::usable(found, seat, |device| self.patterns.on(&device.id).is_some(), absent)
     }
 
     /// Charges a try on disk, and only then compares.
     pub async fn judge(&self, device_id: &str, stroke: &Stroke) -> Result<Option<Grant>, Error> {
         let Self { agent, account, .. } = self;
-        let template = self.patterns.template(device_id, agent.config()?.pattern.matcher)?;
+        let matcher = agent.config()?.pattern.matcher;
         let charge =
             agent.store.ledger(account)?.charge(self.door, &self.plan, now()).map_err(unavailable)?;
-        let charged = charge.commit(|ledger| agent.store.write_ledger_durably(account, ledger)).await?;
-        Ok(charged.compare(&template, stroke).verdict())
+        let commit = charge.commit(|ledger| agent.store.write_ledger_durably(account, ledger));
+        // The template is derived while the disk flushes.
+        let (charged, template) =
+            tokio::join!(biased; commit, async { self.patterns.template(device_id, matcher) });
+        Ok(charged?.compare(&template?, stroke).verdict())
     }
 
     /// The only place where [`Outcome::Granted`] is said.

@@ -1,7 +1,5 @@
 //! One method call: who made it, by the bus's word, and how to reach them.
 
-use std::{fs, io};
-
 use tacit_protocol::{Error, NAME, PATH, Prompt};
 use tokio::sync::Mutex;
 use zbus::{Connection, fdo::ConnectionCredentials, message::Header, names::OwnedUniqueName};
@@ -9,8 +7,9 @@ use zbus_polkit::policykit1::Subject;
 
 use crate::{
     accounts::Account,
-    agent::unavailable,
-    seats::{Seats, Upsets},
+    agent::{Agent, unavailable},
+    quota::Ticket,
+    seats::Upsets,
 };
 
 const BUS: &str = "org.freedesktop.DBus";
@@ -24,13 +23,14 @@ pub struct Call {
     pub uid: u32,
     pub pid: u32,
     upsets: Mutex<Upsets>,
+    _ticket: Option<Ticket>,
 }
 
 impl Call {
-    pub async fn identify(bus: &Connection, header: &Header<'_>, seats: &Seats) -> Result<Self, Error> {
+    pub async fn identify(bus: &Connection, header: &Header<'_>, agent: &Agent) -> Result<Self, Error> {
         let sender: OwnedUniqueName = header.sender().ok_or(zbus::Error::MissingField)?.to_owned().into();
         // In this order no departure is missed: the bus has no credentials for a caller that has already left.
-        let upsets = Mutex::new(seats.upsets());
+        let upsets = Mutex::new(agent.seats.upsets());
         let reply = bus
             .call_method(
                 Some(BUS),
@@ -44,8 +44,10 @@ impl Call {
         let (Some(uid), Some(pid @ 1..)) = (credentials.unix_user_id(), credentials.process_id()) else {
             return Err(unavailable("The bus cannot say who is asking."));
         };
+        let crowded = || unavailable("This user has too many calls under way.");
+        let _ticket = (uid != 0).then(|| agent.calls.take(uid).ok_or_else(crowded)).transpose()?;
         let subject = Subject::new_for_message_header(header).map_err(unavailable)?;
-        Ok(Self { bus: bus.clone(), sender, subject, uid, pid, upsets })
+        Ok(Self { bus: bus.clone(), sender, subject, uid, pid, upsets, _ticket })
     }
 
     pub fn is_root(&self) -> bool {
@@ -55,20 +57,6 @@ impl Call {
     /// Root may ask about anyone, and others only about themselves.
     pub fn may_ask_about(&self, account: &Account) -> bool {
         self.is_root() || self.uid == account.uid
-    }
-
-    /// Who ran the caller, which for a setuid program is not who it runs as.
-    pub fn real_uid(&self) -> io::Result<u32> {
-        if !self.is_root() {
-            return Ok(self.uid);
-        }
-        // The process chooses its name, which need not be UTF-8. The kernel escapes line ends in it.
-        let status = fs::read(format!("/proc/{}/status", self.pid))?;
-        let status = String::from_utf8_lossy(&status);
-        let uid = status
-            .lines()
-            .find_map(|line| line.strip_prefix("Uid:")?.split_whitespace().next()?.parse().ok());
-        uid.ok_or(io::ErrorKind::InvalidData.into())
     }
 
     /// Runs `work` unless the caller leaves or the machine goes to sleep first.

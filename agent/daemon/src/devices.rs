@@ -46,30 +46,26 @@ impl Agent {
         }
         Ok(found)
     }
+}
 
-    /// The usable devices at `seat` that are `wanted`. If there is none, the error says why; `absent` is what it
-    /// says if none was even found.
-    pub async fn usable_devices(
-        &self,
-        seat: &str,
-        wanted: impl Fn(&Device) -> bool,
-        absent: &str,
-    ) -> Result<Vec<Device>, Error> {
-        let here = self
-            .devices()
-            .await?
-            .into_iter()
-            .filter(|found| found.device.seat == seat && wanted(&found.device));
-        let (usable, unusable): (Vec<_>, Vec<_>) = here.partition(|found| found.unusable.is_none());
-        match unusable.first() {
-            _ if !usable.is_empty() => Ok(usable.into_iter().map(|found| found.device).collect()),
-            Some(Found { device, unusable: Some(why) }) => Err(unavailable(format!(
-                "Tacit cannot use the {} \"{}\": {why}.",
-                device.kind.name(),
-                device.name
-            ))),
-            _ => Err(unavailable(absent)),
-        }
+/// The usable devices at `seat` that are `wanted`. If there is none, the error says why; `absent` is what it
+/// says if none was even found.
+pub fn usable(
+    found: Vec<Found>,
+    seat: &str,
+    wanted: impl Fn(&Device) -> bool,
+    absent: &str,
+) -> Result<Vec<Device>, Error> {
+    let here = found.into_iter().filter(|found| found.device.seat == seat && wanted(&found.device));
+    let (usable, unusable): (Vec<_>, Vec<_>) = here.partition(|found| found.unusable.is_none());
+    match unusable.first() {
+        _ if !usable.is_empty() => Ok(usable.into_iter().map(|found| found.device).collect()),
+        Some(Found { device, unusable: Some(why) }) => Err(unavailable(format!(
+            "Tacit cannot use the {} \"{}\": {why}.",
+            device.kind.name(),
+            device.name
+        ))),
+        _ => Err(unavailable(absent)),
     }
 }
 

@@ -9,9 +9,10 @@ use tacit_sensors::touch::{Device, Kind};
 
 use crate::{
     accounts::Account,
-    agent::{Agent, now},
+    agent::{Agent, now, unavailable},
     call::Call,
     capture::{Capture, whereabouts},
+    devices,
     sitting::{action_for, is_named, sent_strokes},
     store::Patterns,
 };
@@ -38,16 +39,20 @@ impl Agent {
             None if sent.is_some() => "seat0".to_owned(),
             _ => self.seat_for(sitting, &account, call).await?,
         };
-        self.usable_devices(&seat, |device| is_named(sitting, device), ABSENT).await?;
+        let named = || async {
+            devices::usable(self.devices().await?, &seat, |device| is_named(sitting, device), ABSENT)
+        };
+        named().await?;
         self.polkit.require(call, action_for(sitting, &account, call)).await?;
 
         let before = self.starting_point(&account, mode)?;
         let enrolment = Enrolment::new(&before.all_takes(), self.config()?.pattern.allow_guessable);
-        let devices = self.usable_devices(&seat, |device| is_named(sitting, device), ABSENT).await?;
         let (device, takes) = match sent {
-            Some(strokes) => (only_one(devices)?, takes_among(enrolment, strokes).map_err(refused)?),
+            Some(strokes) => (only_one(named().await?)?, takes_among(enrolment, strokes).map_err(refused)?),
             None => {
-                self.seats.alone_at(&seat, call, self.takes_drawn(call, enrolment, &seat, devices)).await?
+                let look =
+                    || async { self.check_still_at(&seat, sitting, &account, call).await.and(named().await) };
+                self.seats.alone_at(&seat, call, takes_drawn(call, enrolment, look)).await?
             }
         };
 
@@ -65,6 +70,7 @@ impl Agent {
             EnrollMode::New | EnrollMode::Replace => ledger = Ledger::armed(now()),
         }
         self.store.write_ledger_durably(&account, ledger).await?;
+        self.store.mark_enrolled(&account);
         tracing::info!(user = ?account.name, by = call.uid, device = ?device.id, "Enrolled a pattern: {mode:?}");
         Ok(format!(
             "Stored {count} strokes of {}'s pattern for the {} \"{}\".",
@@ -90,35 +96,38 @@ impl Agent {
             (EnrollMode::New | EnrollMode::Replace, _) => Ok(Patterns::default()),
         }
     }
+}
 
-    /// The first stroke chooses among `devices`, and the others are then given back.
-    async fn takes_drawn(
-        &self,
-        call: &Call,
-        mut enrolment: Enrolment,
-        seat: &str,
-        mut devices: Vec<Device>,
-    ) -> Result<(Device, Vec<Stroke>), Error> {
-        let mut capture = Capture::open(call, &devices).await?;
-        let mut text =
-            format!("Draw your pattern {}, in one stroke, at your usual pace.", whereabouts(&devices));
-        loop {
-            let (done, wanted) = enrolment.progress();
-            call.show(Prompt { text, done: done as u32, wanted: wanted as u32 }).await;
-            let look = || {
-                self.usable_devices(seat, |found| devices.iter().any(|device| device.id == found.id), ABSENT)
-            };
-            let (device, stroke) = capture.stroke(TIME_LIMIT, look).await?;
-            text = match enrolment.offer(stroke).map_err(refused)? {
-                Offer::Kept => "Again.".to_owned(),
-                Offer::Again(hint) => hint.to_string(),
-            };
-            if enrolment.is_complete() {
-                return Ok((device, enrolment.finish().map_err(refused)?));
-            }
-            devices = vec![device];
-            capture.hold(&devices).await?;
+/// The first stroke chooses among the devices that `look` gives, and the others are then given back.
+async fn takes_drawn<Look>(
+    call: &Call,
+    mut enrolment: Enrolment,
+    look: impl Fn() -> Look,
+) -> Result<(Device, Vec<Stroke>), Error>
+where
+    Look: Future<Output = Result<Vec<Device>, Error>>,
+{
+    let devices = look().await?;
+    let mut capture = Capture::open(call, &devices).await?;
+    let mut text = format!("Draw your pattern {}, in one stroke, at your usual pace.", whereabouts(&devices));
+    let mut chosen: Option<Device> = None;
+    loop {
+        let (done, wanted) = enrolment.progress();
+        call.show(Prompt { text, done: done as u32, wanted: wanted as u32 }).await;
+        let look_at_chosen = || async {
+            let mut devices = look().await?;
+            devices.retain(|device| chosen.as_ref().is_none_or(|chosen| chosen.id == device.id));
+            if devices.is_empty() { Err(unavailable("The device has gone.")) } else { Ok(devices) }
+        };
+        let (device, stroke) = capture.stroke(TIME_LIMIT, look_at_chosen).await?;
+        text = match enrolment.offer(stroke).map_err(refused)? {
+            Offer::Kept => "Again.".to_owned(),
+            Offer::Again(hint) => hint.to_string(),
+        };
+        if enrolment.is_complete() {
+            return Ok((device, enrolment.finish().map_err(refused)?));
         }
+        capture.hold(std::slice::from_ref(chosen.insert(device))).await?;
     }
 }
 

@@ -12,6 +12,7 @@ mod enrol;
 mod logind;
 mod manage;
 mod polkit;
+mod quota;
 mod seats;
 mod service;
 mod sitting;
@@ -23,7 +24,7 @@ use std::{path::PathBuf, sync::Arc};
 
 use anyhow::{Context, bail};
 use clap::Parser;
-use tacit_protocol::{NAME, PATH, SYSTEM_BUS};
+use tacit_protocol::{NAME, PATH, STATE, SYSTEM_BUS};
 use zbus::{connection::Builder, fdo::RequestNameFlags};
 
 use crate::{accounts::Accounts, agent::Agent, service::Service, store::Store};
@@ -36,7 +37,7 @@ struct Arguments {
     #[arg(long, value_name = "DIR", default_value = "/etc/tacit")]
     config: PathBuf,
     /// The folder that holds the sealed store
-    #[arg(long, value_name = "DIR", default_value = "/var/lib/tacit")]
+    #[arg(long, value_name = "DIR", default_value = STATE)]
     state: PathBuf,
     /// The socket of the bus on which callers, logind and polkit are found
     #[arg(long, value_name = "PATH", default_value = SYSTEM_BUS)]

@@ -33,6 +33,7 @@ impl Agent {
         if !self.store.is_enrolled(&account) {
             return Err(nothing_enrolled(&account.name));
         }
+        self.store.check_key()?;
         let kept = self.store.set_aside_if_damaged(&account, Record::Ledger)?;
         self.store.write_ledger(&account, &Ledger::armed(now()))?;
         tracing::info!(user = ?account.name, by = call.uid, "Reset");

@@ -1,22 +1,22 @@
 //! Asks polkit for a password that is typed for this one call.
 
-use std::{
-    collections::HashMap,
-    sync::atomic::{AtomicUsize, Ordering::Relaxed},
-};
+use std::{collections::HashMap, time::Duration};
 
 use tacit_protocol::Error;
+use tokio::time::timeout;
 use zbus::{Connection, proxy::CacheProperties};
 use zbus_polkit::policykit1::{AuthorityProxy, CheckAuthorizationFlags};
 
-use crate::{accounts::Account, agent::unavailable, call::Call};
+use crate::{accounts::Account, agent::unavailable, call::Call, quota::Quota};
 
 /// The PAM service under which polkit authenticates.
 const SERVICE: &str = "polkit-1";
+/// A dialog that nobody answers must not keep Tacit from polkit for ever.
+const PATIENCE: Duration = Duration::from_secs(120);
 
 pub struct Polkit {
     bus: Connection,
-    pending: AtomicUsize,
+    pending: Quota,
 }
 
 #[derive(Clone, Copy)]
@@ -42,12 +42,12 @@ impl Action {
 
 impl Polkit {
     pub fn new(bus: &Connection) -> Self {
-        Self { bus: bus.clone(), pending: AtomicUsize::new(0) }
+        Self { bus: bus.clone(), pending: Quota::new(1) }
     }
 
     /// While polkit asks for a password on our behalf, a pattern must not stand in for it.
     pub fn check_not_asking_through(&self, service: &str) -> Result<(), Error> {
-        if service.eq_ignore_ascii_case(SERVICE) && self.pending.load(Relaxed) > 0 {
+        if service.eq_ignore_ascii_case(SERVICE) && self.pending.is_in_use() {
             return Err(unavailable("Changing Tacit's enrolments needs the password."));
         }
         Ok(())
@@ -59,7 +59,11 @@ impl Polkit {
             return Ok(());
         }
         let denied = |why: &str| Err(Error::Denied(format!("{why} Run the command with sudo.")));
-        let _pending = Pending::new(&self.pending);
+        let Some(_pending) = self.pending.take(call.uid) else {
+            return Err(unavailable(
+                "Another command of yours is waiting for a password. Answer or end that one first.",
+            ));
+        };
         // A yes that needs no question comes from a kept password or from a rule.
         if self.ask(call, action, CheckAuthorizationFlags::empty()).await? {
             return denied("This needs a freshly typed password, and polkit is set not to ask for one.");
@@ -78,21 +82,8 @@ impl Polkit {
         };
         let silent =
             |error| unavailable(format!("polkit does not answer: {error}. Run the command with sudo."));
-        Ok(call.attend(async { ask.await.map_err(silent) }).await?.is_authorized)
-    }
-}
-
-struct Pending<'a>(&'a AtomicUsize);
-
-impl<'a> Pending<'a> {
-    fn new(count: &'a AtomicUsize) -> Self {
-        count.fetch_add(1, Relaxed);
-        Self(count)
-    }
-}
-
-impl Drop for Pending<'_> {
-    fn drop(&mut self) {
-        self.0.fetch_sub(1, Relaxed);
+        let answer =
+            call.attend(async { timeout(PATIENCE, ask).await.ok().transpose().map_err(silent) }).await?;
+        Ok(answer.is_some_and(|answer| answer.is_authorized))
     }
 }

@@ -2,7 +2,10 @@
 
 use std::{
     collections::HashMap,
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    sync::{
+        Arc, Mutex, MutexGuard, PoisonError,
+        atomic::{AtomicBool, Ordering::Relaxed},
+    },
     time::Duration,
 };
 
@@ -24,6 +27,7 @@ const UPSET_BACKLOG: usize = 1024;
 pub struct Seats {
     states: Mutex<HashMap<String, State>>,
     upsets: broadcast::Sender<Upset>,
+    sleep_announced: AtomicBool,
 }
 
 #[derive(Default)]
@@ -43,7 +47,11 @@ pub struct Upsets(broadcast::Receiver<Upset>);
 
 impl Seats {
     pub fn new() -> Self {
-        Self { states: Mutex::default(), upsets: broadcast::Sender::new(UPSET_BACKLOG) }
+        Self {
+            states: Mutex::default(),
+            upsets: broadcast::Sender::new(UPSET_BACKLOG),
+            sleep_announced: AtomicBool::new(false),
+        }
     }
 
     /// Subscribes, and returns the future that passes on departures and sleep until the bus goes.
@@ -59,12 +67,21 @@ impl Seats {
                         let Some(Ok(signal)) = departure else { return };
                         signal.body().deserialize().ok().map(|(name, _, _): (&str, &str, &str)| Upset::Left(name.into()))
                     }
-                    Some(signal) = sleeps.next() => matches!(signal.body().deserialize(), Ok(true)).then_some(Upset::Sleep),
+                    Some(signal) = sleeps.next() => {
+                        let sleeping = matches!(signal.body().deserialize(), Ok(true));
+                        self.sleep_announced.store(sleeping, Relaxed);
+                        sleeping.then_some(Upset::Sleep)
+                    }
                 };
                 // Sending fails when no call is under way.
                 _ = upset.map(|upset| self.upsets.send(upset));
             }
         })
+    }
+
+    /// It stays true if logind restarts before it announces the waking.
+    pub fn sleep_was_announced(&self) -> bool {
+        self.sleep_announced.load(Relaxed)
     }
 
     pub fn upsets(&self) -> Upsets {

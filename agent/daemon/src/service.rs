@@ -80,7 +80,12 @@ impl Service {
         serde_json::to_string(&self.0.status(&call, given(user)).await?).map_err(unavailable)
     }
 
-    async fn devices(&self) -> Result<String, Error> {
+    async fn devices(
+        &self,
+        #[zbus(connection)] bus: &Connection,
+        #[zbus(header)] header: Header<'_>,
+    ) -> Result<String, Error> {
+        let _counted = self.call(bus, &header).await?;
         serde_json::to_string(&self.0.device_report().await?).map_err(unavailable)
     }
 
@@ -112,7 +117,7 @@ impl Service {
 
 impl Service {
     async fn call(&self, bus: &Connection, header: &Header<'_>) -> Result<Call, Error> {
-        Call::identify(bus, header, &self.0.seats).await
+        Call::identify(bus, header, &self.0).await
     }
 }
 

@@ -6,8 +6,10 @@ use tacit_sensors::touch::Device;
 
 use crate::{
     accounts::Account,
+    admission::seat_taken,
     agent::{Agent, unavailable},
     call::Call,
+    logind::Session,
     polkit::Action,
 };
 
@@ -47,6 +49,20 @@ pub fn is_named(sitting: &Sitting, device: &Device) -> bool {
 }
 
 impl Agent {
+    /// The seat can change hands while polkit asks, or between strokes.
+    pub async fn check_still_at(
+        &self,
+        seat: &str,
+        sitting: &Sitting,
+        account: &Account,
+        call: &Call,
+    ) -> Result<(), Error> {
+        match self.seat_for(sitting, account, call).await {
+            Ok(now) if now == seat => Ok(()),
+            _ => Err(seat_taken()),
+        }
+    }
+
     /// The seat that the sitting names, or else the one that the caller is at.
     pub async fn seat_for(&self, sitting: &Sitting, account: &Account, call: &Call) -> Result<String, Error> {
         if let Some(named) = &sitting.seat {
@@ -60,8 +76,11 @@ impl Agent {
                 ))),
             };
         }
-        // sudo's child is root through and through, and under most terminals has no session.
-        if call.is_root() && self.logind.session_of(call.pid).await.map_err(unavailable)?.is_none() {
+        // sudo's child is root through and through. Under most terminals it has no session, or one without a seat.
+        let adrift = |session: Option<Session>| {
+            session.is_none_or(|session| session.seat.is_none() && !session.remote)
+        };
+        if call.is_root() && adrift(self.logind.session_of(call.pid).await.map_err(unavailable)?) {
             let seats = self.logind.seats().await.map_err(unavailable)?;
             let theirs = seats
                 .iter()
@@ -72,7 +91,7 @@ impl Agent {
                 .id
                 .clone());
         }
-        let caller = self.admit(call, &Request::default(), account, true).await?;
+        let caller = self.origin(call, &Request::default()).await?.admit(account, true);
         let caller = caller.map_err(|why| {
             unavailable(format!("{why} An administrator can name the seat to use, as in --seat seat0."))
         })?;

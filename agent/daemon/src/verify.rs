@@ -41,7 +41,8 @@ impl Agent {
             return Err(Stop::NotEnrolled.into());
         }
         let rule = self.rule_to_verify(service, &account.name)?;
-        let attempt = Attempt::new(self, account, &rule, door_of(call))?;
+        let patterns = self.store.patterns(&account)?;
+        let attempt = Attempt::new(self, account, patterns, &rule, door_of(call))?;
         let mut verification = Verification { attempt, call, practice, passed: 0, drawn: 0 };
         match sent {
             Some(strokes) => verification.of_recordings(sitting, &strokes).await?,
@@ -98,7 +99,8 @@ impl Verification<'_> {
     }
 
     async fn devices(&self, sitting: &Sitting, seat: &str) -> Result<Vec<Device>, Error> {
-        let mut devices = self.attempt.devices_at(seat).await?;
+        self.attempt.agent.check_still_at(seat, sitting, &self.attempt.account, self.call).await?;
+        let mut devices = self.attempt.devices_among(self.attempt.agent.devices().await?, seat)?;
         devices.retain(|device| is_named(sitting, device));
         if devices.is_empty() {
             return Err(Error::Invalid(

@@ -9,7 +9,12 @@ use tokio::{
     net::UnixStream,
     time::{Instant, timeout, timeout_at},
 };
-use zbus::{Connection, DynamicType, Message, MessageStream, Type, connection::Builder, message};
+use zbus::{
+    Connection, DynamicType, Message, MessageStream, Type,
+    connection::Builder,
+    fdo::Error::{NameHasNoOwner, NoReply, ServiceUnknown},
+    message,
+};
 
 use crate::{Answer, EnrollMode, Error, NAME, PATH, Prompt, Request, SYSTEM_BUS, Sitting};
 
@@ -40,7 +45,11 @@ pub enum ClientError {
 impl From<zbus::Error> for ClientError {
     fn from(error: zbus::Error) -> Self {
         match &error {
-            zbus::Error::MethodError(name, ..) if name.ends_with(".NameHasNoOwner") => Self::NoAgent,
+            zbus::Error::FDO(known)
+                if matches!(**known, NameHasNoOwner(_) | ServiceUnknown(_) | NoReply(_)) =>
+            {
+                Self::NoAgent
+            }
             _ => Self::Agent(error.into()),
         }
     }

@@ -2,6 +2,7 @@
 #![forbid(unsafe_code)]
 
 mod client;
+pub mod marker;
 mod messages;
 pub mod report;
 
@@ -13,3 +14,5 @@ pub const NAME: &str = "org.tacit.Agent1";
 pub const PATH: &str = "/org/tacit/Agent1";
 /// Fixed, because in `su` the environment belongs to whoever is asking to be let in.
 pub const SYSTEM_BUS: &str = "/run/dbus/system_bus_socket";
+/// The agent's store.
+pub const STATE: &str = "/var/lib/tacit";

@@ -18,6 +18,12 @@ fn recorded(rig: &Rig, seed: u64, count: usize) -> String {
     path.display().to_string()
 }
 
+fn wait_for_the_dialog(rig: &Rig) {
+    while rig.machine().polkit != Password::Shown {
+        std::thread::yield_now();
+    }
+}
+
 #[test]
 fn a_user_enrols_adds_replaces_and_removes() {
     let rig = Rig::unenrolled();
@@ -65,7 +71,7 @@ fn a_failed_or_interrupted_enrolment_leaves_the_old_one_whole() {
     rig.start_tacit(&["enroll", "--replace"]).until("1/10").signal(Signal::SIGINT).finish();
     let enrolling = rig.start_tacit(&["enroll", "--replace"]).until("1/10");
     rig.start_agent().unwrap();
-    enrolling.finish().is(3, "");
+    enrolling.finish().is(3, "The agent is not running");
     assert_eq!(fs::read(rig.stored("pattern")).unwrap(), before);
     rig.pam(&[]).is(SUCCESS, "");
 }
@@ -98,9 +104,7 @@ fn a_pattern_cannot_authorise_its_own_enrolment() {
     polkit().is(SUCCESS, "");
     rig.machine().polkit = Password::Awaited;
     let enrolling = rig.start_tacit(&["enroll", "--replace"]);
-    while rig.machine().polkit != Password::Shown {
-        std::thread::yield_now();
-    }
+    wait_for_the_dialog(&rig);
     polkit().is(AUTHINFO_UNAVAIL, "needs the password");
     rig.pam(&[]).is(SUCCESS, "");
     rig.machine().polkit = Password::Wrong;
@@ -162,4 +166,21 @@ fn a_guessable_pattern_is_refused_unless_the_configuration_allows_it() {
     rig.sudo_tacit(&command).is(1, "guessable");
     rig.configure("[pattern]\nallow_guessable = true");
     rig.sudo_tacit(&command).is(0, "Stored");
+}
+
+#[test]
+fn an_enrolment_does_not_follow_the_seat_to_another_user() {
+    let rig = Rig::unenrolled();
+    rig.machine().polkit = Password::Awaited;
+    let enrolling = rig.start_tacit(&["enroll"]);
+    wait_for_the_dialog(&rig);
+    rig.tacit(&["enroll"]).is(3, "Another command of yours is waiting");
+    let owner = rig.machine().active.take();
+    rig.machine().polkit = Password::Typed;
+    enrolling.finish().is(3, "took the seat");
+
+    rig.machine().active = owner;
+    let enrolling = rig.with(Person::Nobody).start_tacit(&["enroll"]).until("0/10");
+    rig.machine().active = None;
+    enrolling.finish().is(3, "took the seat");
 }

@@ -82,7 +82,7 @@ fn an_unplugged_device_ends_the_attempt_and_works_once_it_is_back() {
 fn a_switch_of_user_ends_the_attempt() {
     let rig = Rig::new();
     let attempt = rig.waiting(&[]);
-    let owner = rig.machine().active.take();
+    let owner = rig.machine().active.replace(tacit_sim::Session { uid: 4242, ..Default::default() });
     attempt.finish().is(AUTHINFO_UNAVAIL, "took the seat");
     rig.machine().active = owner;
     assert_free(&rig);
@@ -98,4 +98,16 @@ fn an_agent_that_freezes_or_dies_in_mid_attempt_gives_way_to_the_password() {
         rig.start_agent().unwrap();
         assert_free(&rig);
     }
+}
+
+#[test]
+fn locking_the_account_or_removing_the_pattern_ends_the_attempt() {
+    let rig = Rig::new();
+    let attempt = rig.waiting(&[]);
+    rig.tacit(&["remove"]).is(0, "");
+    attempt.finish().is(AUTHINFO_UNAVAIL, "Nothing is enrolled");
+    rig.with(Person::Owner).enrol().unwrap();
+    let attempt = rig.waiting(&[]);
+    rig.write("etc/shadow", &format!("{}:!:::::::\n", rig.user())).unwrap();
+    attempt.finish().is(AUTHINFO_UNAVAIL, "is locked");
 }

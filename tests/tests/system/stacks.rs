@@ -96,20 +96,43 @@ fn a_bus_that_accepts_and_never_speaks_is_given_up() {
 
 #[test]
 fn failed_attempts_do_not_count_in_faillock_but_wrong_passwords_do() {
-    let rig = Rig::new();
+    let mut rig = Rig::new();
     let faillock = |step| format!("pam_faillock.so {step} dir={}", rig.path("").display());
     rig.stack(&format!(
         "auth requisite {}\nauth [success=done auth_err=die default=ignore] TACIT\nauth sufficient PASSWORD\nauth [default=die] {}",
         faillock("preauth"),
         faillock("authfail"),
     ));
-    let tally = || std::fs::metadata(rig.path(rig.user())).map_or(0, |file| file.len());
+    let file = rig.path(rig.user());
+    let tally = || std::fs::metadata(&file).map_or(0, |file| file.len());
     // Five that are judged, and two more once Tacit is off.
     assert_eq!(rig.with(Stranger).pam(&["-t", "7", "-a", ""]).results(), [AUTH_ERR; 7]);
+    rig.signal_agent(Signal::SIGSTOP);
+    assert_eq!(rig.pam(&["-a", ""]).code, AUTH_ERR);
+    rig.kill_agent();
+    assert_eq!(rig.pam(&["-t", "5", "-a", ""]).results(), [AUTH_ERR; 5]);
     assert_eq!(tally(), 0);
     rig.pam(&["-a", PASSWORD]).is(SUCCESS, "");
     rig.pam(&["-a", "wrong"]).fails();
     assert!(tally() > 0);
+}
+
+#[test]
+fn without_the_agent_an_empty_answer_is_held_back_only_from_those_known_to_be_enrolled() {
+    let reaches_the_next_module = |mut rig: Rig| {
+        rig.kill_agent();
+        rig.stack("auth [success=done auth_err=die default=ignore] TACIT\nauth required pam_permit.so");
+        rig.pam(&["-a", ""]).code == SUCCESS
+    };
+    assert!(!reaches_the_next_module(Rig::new()));
+    let removed = Rig::new();
+    removed.tacit(&["remove"]).is(0, "");
+    assert!(reaches_the_next_module(removed));
+    // The password may have been emptied since the agent last looked.
+    let stale = Rig::new();
+    let marker = std::fs::File::open(stale.path(&format!("state/enrolled/{}", stale.user()))).unwrap();
+    marker.set_modified(std::time::UNIX_EPOCH).unwrap();
+    assert!(reaches_the_next_module(stale));
 }
 
 #[test]

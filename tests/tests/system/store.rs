@@ -77,6 +77,13 @@ fn a_key_that_is_mislaid_or_exposed_is_named_and_not_replaced() {
     fs::rename(rig.path("state/key"), rig.path("key")).unwrap();
     rig.start_agent().unwrap();
     rig.pam(&[]).is(AUTHINFO_UNAVAIL, "state/key, is missing");
+    rig.tacit(&["reset"]).is(3, "is missing");
+    rig.write(
+        "etc/passwd",
+        &format!("{}:x:{}:0::/:/bin/sh\nbob:x:4242:0::/:/bin/sh\n", rig.user(), rig.uid()),
+    )
+    .unwrap();
+    rig.tacit(&["enroll", "--user", "bob"]).is(3, "is missing");
     assert!(!rig.path("state/key").exists());
     fs::rename(rig.path("key"), rig.path("state/key")).unwrap();
     rig.pam(&[]).is(SUCCESS, "");
@@ -87,9 +94,13 @@ fn a_key_that_is_mislaid_or_exposed_is_named_and_not_replaced() {
 #[test]
 fn nobody_else_can_read_the_store() {
     let rig = Rig::new();
-    for path in
-        [rig.path("state"), rig.path("state/key"), rig.stored(""), rig.stored("pattern"), rig.stored("tries")]
-    {
+    for path in [
+        rig.path("state/users"),
+        rig.path("state/key"),
+        rig.stored(""),
+        rig.stored("pattern"),
+        rig.stored("tries"),
+    ] {
         assert_eq!(fs::metadata(&path).unwrap().permissions().mode() & 0o077, 0, "{}", path.display());
     }
 }

@@ -1,11 +1,6 @@
 //! A type B touchpad on a socket, and whoever is drawing on it.
 
-use std::{
-    fs, io,
-    path::PathBuf,
-    sync::{Arc, Mutex},
-    time::Duration,
-};
+use std::{fs, io, path::PathBuf, sync::Mutex, time::Duration};
 
 use clap::ValueEnum;
 use evdev::{AbsoluteAxisCode as Axis, EventType, KeyCode};
@@ -53,31 +48,48 @@ pub enum Pacing {
 }
 
 pub(crate) struct Pad {
-    pub(crate) people: Mutex<People>,
     pub(crate) pacing: Mutex<Pacing>,
     /// A file that names the person, so that another process can change who it is.
-    pub(crate) chair: PathBuf,
+    chair: PathBuf,
+    artist: Mutex<Artist>,
+}
+
+/// Each frame's time since touch-down, and its text.
+type Frames = Vec<(Duration, Vec<u8>)>;
+
+struct Artist {
+    people: People,
+    drawn: u64,
+    /// Made between attempts, so that a timed one holds as little of the simulator's own work as it can.
+    ready: Option<(Person, Frames)>,
 }
 
 impl Pad {
+    pub(crate) fn new(people: People, chair: PathBuf) -> Self {
+        Self {
+            pacing: Mutex::new(Pacing::Unpaced),
+            chair,
+            artist: Mutex::new(Artist { people, drawn: 0, ready: None }),
+        }
+    }
+
     /// Draws a stroke whenever the agent asks for one, until it hangs up.
-    pub(crate) async fn serve(self: Arc<Self>, mut agent: UnixStream) -> io::Result<()> {
+    pub(crate) async fn serve(&self, mut agent: UnixStream) -> io::Result<()> {
         agent.write_all(DESCRIPTION.as_bytes()).await?;
-        let opened = Instant::now();
         loop {
             agent.read_u8().await?;
-            let stroke = loop {
-                let person =
-                    Person::from_str(&fs::read_to_string(&self.chair)?, true).unwrap_or(Person::Nobody);
-                if let Some(stroke) = self.people.lock().expect("no holder panics").stroke_by(person) {
-                    break stroke;
+            let frames = loop {
+                self.get_ready();
+                if let Some((_, frames)) = self.artist.lock().expect("no holder panics").ready.take() {
+                    break frames;
                 }
                 timeout(WAIT_FOR_SOMEONE, agent.read_u8()).await.ok().transpose()?;
             };
             let (started, pacing) = (Instant::now(), *self.pacing.lock().expect("no holder panics"));
-            let frames = frames(&stroke, started - opened);
             if pacing == Pacing::Unpaced {
-                agent.write_all(&frames.flat_map(|(_, text)| text).collect::<Vec<_>>()).await?;
+                agent
+                    .write_all(&frames.into_iter().map(|(_, text)| text).collect::<Vec<_>>().concat())
+                    .await?;
                 continue;
             }
             for (after, text) in frames {
@@ -86,17 +98,28 @@ impl Pad {
             }
         }
     }
+
+    /// Makes the next stroke of whoever is in the chair, unless it is made.
+    pub(crate) fn get_ready(&self) {
+        let named = fs::read_to_string(&self.chair).unwrap_or_default();
+        let person = Person::from_str(&named, true).unwrap_or(Person::Nobody);
+        let artist = &mut *self.artist.lock().expect("no holder panics");
+        if artist.ready.as_ref().is_none_or(|(ready_for, _)| *ready_for != person) {
+            let stroke = artist.people.stroke_by(person);
+            artist.drawn += u64::from(stroke.is_some());
+            artist.ready = stroke.map(|stroke| (person, frames(&stroke, artist.drawn).collect()));
+        }
+    }
 }
 
 /// What `evemu-record` would write while the strokes were drawn on the pad, a minute apart.
 pub fn recording(strokes: &[Stroke]) -> Vec<u8> {
-    let events =
-        (0..).zip(strokes).flat_map(|(minute, stroke)| frames(stroke, Duration::from_secs(60 * minute)));
+    let events = (0..).zip(strokes).flat_map(|(minute, stroke)| frames(stroke, minute));
     DESCRIPTION.bytes().chain(events.flat_map(|(_, text)| text)).collect()
 }
 
-/// Each frame's text, with its time since touch-down. As from the kernel, only what has changed is sent.
-fn frames(stroke: &Stroke, start: Duration) -> impl Iterator<Item = (Duration, Vec<u8>)> {
+/// The stroke is stamped as starting at `minute`. As from the kernel, only what has changed is sent.
+fn frames(stroke: &Stroke, minute: u64) -> impl Iterator<Item = (Duration, Vec<u8>)> {
     let axis = |axis: Axis, value| (EventType::ABSOLUTE, axis.0, value);
     let finger = move |id: i32| {
         let key = |key: KeyCode| (EventType::KEY, key.0, i32::from(id >= 0));
@@ -115,7 +138,7 @@ fn frames(stroke: &Stroke, start: Duration) -> impl Iterator<Item = (Duration, V
     moves.chain([(stroke.duration_ms() + 10.0, finger(-1))]).filter(|(_, events)| !events.is_empty()).map(
         move |(t_ms, events)| {
             let (after, mut text) = (Duration::from_secs_f32(t_ms / 1e3), Vec::new());
-            let time_us = (start + after).as_micros() as i64;
+            let time_us = (Duration::from_secs(60 * minute) + after).as_micros() as i64;
             for (kind, code, value) in events.into_iter().chain([(EventType::SYNCHRONIZATION, 0, 0)]) {
                 write_event(&mut text, Event { time_us, kind, code, value })
                     .expect("a vector takes any write");

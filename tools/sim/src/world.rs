@@ -78,8 +78,7 @@ impl World {
             polkit: Password::Typed,
         };
         let machine = Shared(Arc::new(Mutex::new(machine)));
-        let people = Mutex::new(People::new(setup.seed));
-        let pad = Arc::new(Pad { people, pacing: Mutex::new(Pacing::Unpaced), chair: root.join("person") });
+        let pad = Arc::new(Pad::new(People::new(setup.seed), root.join("person")));
         let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(1).enable_all().build()?;
         let stand_ins = runtime.block_on(async {
             let connection = Builder::unix_stream(UnixStream::connect(root.join("bus")).await?.into_std()?)
@@ -251,6 +250,7 @@ async fn serve_pad(listener: UnixListener, pad: Arc<Pad>, resets: Option<(PathBu
         let (pad, resets) = (pad.clone(), resets.clone());
         tokio::spawn(async move {
             _ = pad.serve(agent).await;
+            pad.get_ready();
             let (bus, user) = resets?;
             Client::connect(Some(&bus), PATIENCE).await.ok()?.reset(&user).await.ok()
         });

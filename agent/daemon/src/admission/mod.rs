@@ -1,8 +1,11 @@
 //! Decides whether a request comes from the person at a seat. It trusts the bus, the kernel and logind. What the
 //! caller says of itself can only count against it.
 
+mod process;
+
 use tacit_protocol::{Error, Request};
 
+use self::process::Process;
 use crate::{
     accounts::Account,
     agent::{Agent, unavailable},
@@ -26,10 +29,12 @@ pub enum Turned {
 }
 
 /// What is known of a caller.
-struct Origin<'a> {
+pub struct Origin<'a> {
     is_root: bool,
     real_uid: u32,
     session: Option<Session>,
+    /// Those that it might be at.
+    seats: Vec<Seat>,
     request: &'a Request,
 }
 
@@ -40,45 +45,37 @@ impl LocalCaller {
 }
 
 impl Agent {
-    pub async fn admit(
-        &self,
-        call: &Call,
-        request: &Request,
-        account: &Account,
-        other_users: bool,
-    ) -> Result<Result<LocalCaller, Turned>, Error> {
-        let (session, sleepy) =
-            tokio::try_join!(self.logind.session_of(call.pid), self.logind.is_going_to_sleep())
-                .map_err(unavailable)?;
-        if sleepy {
+    pub async fn origin<'a>(&self, call: &Call, request: &'a Request) -> Result<Origin<'a>, Error> {
+        let Process { pid, real_uid } = Process::behind(call)
+            .map_err(|error| unavailable(format!("The caller's process cannot be read: {error}.")))?;
+        if self.seats.sleep_was_announced() && self.logind.is_going_to_sleep().await.map_err(unavailable)? {
             return Err(going_to_sleep());
         }
+        let session = self.logind.session_of(pid).await.map_err(unavailable)?;
         let seats = match &session {
             Some(session @ Session { active: true, seat: Some(id), .. }) => {
                 vec![Seat { id: id.clone(), active: Some(session.clone()) }]
             }
             _ => self.logind.seats().await.map_err(unavailable)?,
         };
-        let real_uid = call
-            .real_uid()
-            .map_err(|error| unavailable(format!("The caller's process cannot be read: {error}.")))?;
-        Ok(Origin { is_root: call.is_root(), real_uid, session, request }.admit(&seats, account, other_users))
+        Ok(Origin { is_root: call.is_root(), real_uid, session, seats, request })
     }
 }
 
 impl Origin<'_> {
-    fn admit(&self, seats: &[Seat], account: &Account, other_users: bool) -> Result<LocalCaller, Turned> {
+    pub fn admit(&self, account: &Account, other_users: bool) -> Result<LocalCaller, Turned> {
         if self.is_remote() {
             return Err(Turned::Remote);
         }
-        let mut within_reach = seats
+        let mut within_reach = self
+            .seats
             .iter()
             .filter(|seat| self.session.as_ref().is_none_or(|own| own.seat.as_ref() == Some(&seat.id)));
         let occupied = |seat: &&Seat| {
             seat.active.as_ref().is_some_and(|active| self.is_run_by(active, account, other_users))
         };
         let greeting = |seat: &&Seat| {
-            seat.active.as_ref().is_none_or(|active| active.login_screen) && self.is_a_greeter()
+            seat.active.as_ref().is_none_or(|active| active.login_screen) && self.is_a_greeter(account)
         };
         let seat = within_reach
             .clone()
@@ -108,16 +105,21 @@ impl Origin<'_> {
             && self.invoker().is_none_or(|name| [&active.user, &account.name, "root"].contains(&name))
     }
 
-    /// Only the system's own login programs may ask at a login screen. A user's sudo or su may not.
-    fn is_a_greeter(&self) -> bool {
+    /// Only the system's own login programs may ask at a login screen. A user's sudo or su may not. GDM asks
+    /// from inside the session that the user is switching back to.
+    fn is_a_greeter(&self, account: &Account) -> bool {
         self.real_uid == 0
             && self.invoker().is_none()
-            && self.session.as_ref().is_none_or(|own| own.login_screen)
+            && self.session.as_ref().is_none_or(|own| own.login_screen || own.uid == account.uid)
     }
 
     fn invoker(&self) -> Option<&str> {
         self.request.remote_user.as_deref()
     }
+}
+
+pub fn seat_taken() -> Error {
+    unavailable("Someone else took the seat.")
 }
 
 /// Virtual terminals are `tty` and a number; `ttyS0`, `ttyUSB0` and `hvc0` lead elsewhere.

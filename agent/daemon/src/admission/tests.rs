@@ -55,9 +55,10 @@ impl Case {
             is_root: self.is_root,
             real_uid: self.real_uid,
             session: self.session.clone(),
+            seats,
             request: &self.request,
         };
-        origin.admit(&seats, &alice, self.other_users).map(|caller| caller.seat)
+        origin.admit(&alice, self.other_users).map(|caller| caller.seat)
     }
 
     fn passes(&self, active: Option<Session>) -> bool {
@@ -97,9 +98,17 @@ fn only_login_programs_may_ask_at_a_login_screen() {
     for screen in [None, greeter()] {
         assert!(service().passes(screen.clone()));
         assert!(su(0, greeter()).passes(screen.clone()));
-        for case in
-            [su(ALICE, None), su(BOB, None), su(0, at(ALICE)), sudo("alice"), locker(), su(120, greeter())]
-        {
+        assert!(su(0, at(ALICE)).passes(screen.clone()));
+        for case in [
+            su(ALICE, None),
+            su(BOB, None),
+            su(0, at(BOB)),
+            su(ALICE, at(ALICE)),
+            Case { session: at(ALICE), ..sudo("alice") },
+            sudo("alice"),
+            locker(),
+            su(120, greeter()),
+        ] {
             assert!(!Case { other_users: true, ..case }.passes(screen.clone()));
         }
     }

@@ -6,7 +6,7 @@ pub enum StoreError {
     Damaged { path: PathBuf, remedy: &'static str },
     #[error("{path} has format {1}, from a newer Tacit. Upgrade Tacit.", path = .0.display())]
     Newer(PathBuf, u16),
-    #[error("The store's key, {}, is missing. Restore it, or run `tacit remove` and enrol again.", .0.display())]
+    #[error("The store's key, {}, is missing. Restore it, or run `tacit remove` for everyone and enrol again.", .0.display())]
     NoKey(PathBuf),
     #[error("The store's key, {}, is damaged. Restore it, or move it away and enrol again.", .0.display())]
     BadKey(PathBuf),

@@ -2,6 +2,7 @@
 //!
 //! ```text
 //! key
+//! enrolled/NAME
 //! users/UID-NAME/pattern
 //! users/UID-NAME/tries
 //! ```
@@ -12,10 +13,11 @@ mod patterns;
 mod seal;
 
 use std::{
-    fs::{self, File},
+    fs::{self, File, Permissions},
     io,
-    os::unix::fs::{FileExt, MetadataExt},
+    os::unix::fs::{FileExt, MetadataExt, PermissionsExt},
     path::{Path, PathBuf},
+    time::SystemTime,
 };
 
 pub use error::StoreError;
@@ -23,6 +25,7 @@ pub use patterns::Patterns;
 use serde::de::DeserializeOwned;
 use tacit_factors::Factor;
 use tacit_policy::Ledger;
+use tacit_protocol::marker;
 use tokio::{
     sync::{Mutex, MutexGuard},
     task::spawn_blocking,
@@ -30,7 +33,10 @@ use tokio::{
 use zeroize::Zeroizing;
 
 use self::seal::{Key, Unsealed};
-use crate::{accounts::Account, agent::now};
+use crate::{
+    accounts::{Account, Password},
+    agent::now,
+};
 
 /// The ledger is padded to this, so that its file keeps one size, within one disk sector. It can then be
 /// overwritten in place, whole or not at all, with one flush where a rename needs two, and on a full disk.
@@ -50,9 +56,14 @@ pub enum Record {
 impl Store {
     pub fn open(folder: &Path) -> Result<Self, StoreError> {
         let folder = std::path::absolute(folder).map_err(at(folder))?;
-        disk::make_folder(&folder).map_err(at(&folder))?;
-        check_private(&folder)?;
-        disk::make_folder(&folder.join("users")).map_err(at(&folder))?;
+        // Others may pass through to a marker, and can list nothing.
+        for (path, mode) in
+            [(&folder, 0o711), (&folder.join("enrolled"), 0o711), (&folder.join("users"), 0o700)]
+        {
+            disk::make_folder(path).map_err(at(path))?;
+            check_private(path, 0o066)?;
+            fs::set_permissions(path, Permissions::from_mode(mode)).map_err(at(path))?;
+        }
         Ok(Self { folder, writer: Mutex::default() })
     }
 
@@ -64,6 +75,23 @@ impl Store {
     /// Whether there is an enrolment, sound or not.
     pub fn is_enrolled(&self, account: &Account) -> bool {
         Factor::ALL.iter().any(|&factor| self.path(account, Record::Takes(factor)).exists())
+    }
+
+    /// A hint for the module, so a full disk is no error.
+    pub fn mark_enrolled(&self, account: &Account) {
+        if let Some(path) =
+            marker::path(&self.folder, &account.name).filter(|_| account.password != Password::Empty)
+        {
+            _ = File::options()
+                .create(true)
+                .append(true)
+                .open(path)
+                .and_then(|file| file.set_modified(SystemTime::now()));
+        }
+    }
+
+    pub fn check_key(&self) -> Result<(), StoreError> {
+        self.key().map(drop)
     }
 
     /// The name and uid of everyone with an enrolment, by name.
@@ -134,6 +162,7 @@ impl Store {
                 fs::remove_file(&path).and_then(|()| disk::sync_entry(&path)).map_err(at(&path))?;
             }
         }
+        _ = marker::path(&self.folder, &account.name).map(fs::remove_file);
         // It stays if it holds a file that was set aside.
         _ = fs::remove_dir(self.folder_of(account));
         Ok(kept)
@@ -174,11 +203,11 @@ impl Store {
         }
     }
 
-    /// The key is made when an enrolment first needs it, not at start, so a mislaid one is not replaced unasked.
+    /// A key is made only while nobody is enrolled, so a mislaid one is never replaced.
     fn seal(&self, account: &Account, record: Record, content: &[u8]) -> Result<Vec<u8>, StoreError> {
         let no_randomness = || at(&self.folder)(io::Error::other("the kernel gives no random numbers"));
         let key = match (self.key(), record) {
-            (Err(StoreError::NoKey(path)), Record::Takes(_)) => {
+            (Err(StoreError::NoKey(path)), Record::Takes(_)) if self.users()?.is_empty() => {
                 disk::create(&path, &*Key::generate().ok_or_else(no_randomness)?).map_err(at(&path))?;
                 self.key()?
             }
@@ -193,7 +222,7 @@ impl Store {
             Err(error) if error.kind() == io::ErrorKind::NotFound => return Err(StoreError::NoKey(path)),
             other => Zeroizing::new(other.map_err(at(&path))?),
         };
-        check_private(&path)?;
+        check_private(&path, 0o077)?;
         Key::from_bytes(&bytes).ok_or(StoreError::BadKey(path))
     }
 
@@ -222,9 +251,9 @@ impl Record {
     }
 }
 
-fn check_private(path: &Path) -> Result<(), StoreError> {
+fn check_private(path: &Path, forbidden_mode: u32) -> Result<(), StoreError> {
     let found = path.metadata().map_err(at(path))?;
-    let private = found.mode() & 0o077 == 0 && found.uid() == nix::unistd::geteuid().as_raw();
+    let private = found.mode() & forbidden_mode == 0 && found.uid() == nix::unistd::geteuid().as_raw();
     if private { Ok(()) } else { Err(StoreError::Exposed(path.to_owned())) }
 }
 

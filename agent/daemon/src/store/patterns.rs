@@ -7,7 +7,7 @@ use tacit_sensors::touch::Device;
 
 use crate::agent::unavailable;
 
-/// Every attempt compares each take with every other.
+/// On each device. The matchers use the newest ten; the oldest make way past this.
 const MAX_TAKES: usize = 30;
 const MAX_DEVICES: usize = 16;
 
@@ -64,10 +64,12 @@ impl Patterns {
             });
             self.devices.len() - 1
         });
-        self.devices[index].strokes.extend(strokes);
-        if self.devices.len() > MAX_DEVICES || self.devices[index].strokes.len() > MAX_TAKES {
+        let takes = &mut self.devices[index].strokes;
+        takes.extend(strokes);
+        takes.drain(..takes.len().saturating_sub(MAX_TAKES));
+        if self.devices.len() > MAX_DEVICES {
             return Err(Error::Invalid(format!(
-                "A pattern has at most {MAX_TAKES} strokes on each of {MAX_DEVICES} devices. Remove a device, or enrol with --replace."
+                "A pattern can be on at most {MAX_DEVICES} devices. Remove one first."
             )));
         }
         Ok(())

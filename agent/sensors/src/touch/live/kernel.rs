@@ -43,7 +43,7 @@ pub(super) struct Kernel {
 }
 
 enum State {
-    Reading(Reader),
+    Reading(Box<Reader>),
     /// Waiting for the device to be idle. `missed` is what to say of the touch that was in the way.
     Settling {
         missed: Option<Spoiled>,
@@ -124,7 +124,7 @@ impl Kernel {
             return if was_ours { Ok(None) } else { node.device.get_mut().ungrab().map(|()| None) };
         }
         let missed = *missed;
-        self.state = State::Reading(reader);
+        self.state = State::Reading(Box::new(reader));
         Ok(missed)
     }
 }

@@ -1,0 +1,70 @@
+//! The process behind a call, from the kernel.
+
+use std::{fs, io};
+
+use crate::call::Call;
+
+/// The unit that systemd starts for each connection to polkit's helper, from polkit 127.
+const POLKIT_HELPER: &str = "/polkit-agent-helper@";
+
+#[derive(Debug, PartialEq, Eq)]
+pub(super) struct Process {
+    pub(super) pid: u32,
+    /// Who ran it, which for a setuid program is not who it runs as.
+    pub(super) real_uid: u32,
+}
+
+impl Process {
+    /// polkit's helper is root and in no session, whoever asked for it, so its peer is judged in its place.
+    pub(super) fn behind(call: &Call) -> io::Result<Self> {
+        let caller = Self::unmasked(call.pid, call.uid)?;
+        if caller.real_uid != 0 {
+            return Ok(caller);
+        }
+        match read(call.pid, "cgroup")?.split_once(POLKIT_HELPER) {
+            Some((_, instance)) => {
+                let (pid, uid) = peer(instance).ok_or(io::ErrorKind::InvalidData)?;
+                Self::unmasked(pid, uid)
+            }
+            None => Ok(caller),
+        }
+    }
+
+    fn unmasked(pid: u32, effective_uid: u32) -> io::Result<Self> {
+        if effective_uid != 0 {
+            return Ok(Self { pid, real_uid: effective_uid });
+        }
+        let status = read(pid, "status")?;
+        let uid = status
+            .lines()
+            .find_map(|line| line.strip_prefix("Uid:")?.split_whitespace().next()?.parse().ok());
+        Ok(Self { pid, real_uid: uid.ok_or(io::ErrorKind::InvalidData)? })
+    }
+}
+
+/// A process chooses its name, which need not be UTF-8. The kernel escapes line ends in it.
+fn read(pid: u32, file: &str) -> io::Result<String> {
+    Ok(String::from_utf8_lossy(&fs::read(format!("/proc/{pid}/{file}"))?).into_owned())
+}
+
+/// systemd ends an instance's name with its peer: `-PID-UID`, or `-PID_PIDFD-UID`.
+fn peer(instance: &str) -> Option<(u32, u32)> {
+    let mut fields = instance.split_once(".service")?.0.rsplit('-');
+    let uid = fields.next()?.parse().ok()?;
+    Some((fields.next()?.split('_').next()?.parse().ok()?, uid))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_helpers_peer_is_read_from_each_form_of_its_name() {
+        for instance in
+            ["3-2711-1001.service\n", "3-8193-2711-1001.service\n", "3-8193-2711_4410-1001.service\n"]
+        {
+            assert_eq!(peer(instance), Some((2711, 1001)));
+        }
+        assert_eq!(peer("3-unknown.service\n"), None);
+    }
+}
