@@ -1,0 +1,108 @@
+"""bench.py RELEASE PAM-DRIVER    Times Tacit beside its baselines, in one run. Exits 1 if a target is missed."""
+
+import os
+import shutil
+import signal
+import statistics
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+ROUNDS = 200
+# The store must be on a disk, and /tmp often is not.
+DISK = "/var/tmp"
+
+
+class Bench:
+    def __init__(self, driver: str) -> None:
+        self.driver = driver
+        self.folder = Path(os.environ["TACIT_SIM_DIR"])
+        self.user = subprocess.check_output(["id", "-un"], text=True).strip()
+        self.missed = False
+
+    def drive(self, *arguments: str) -> tuple[int, float]:
+        """The result, and the time from pam_start to pam_end in a fresh process."""
+        run = subprocess.run([self.driver, *arguments], capture_output=True, text=True, check=False)
+        return run.returncode, float(run.stdout.split("ms: ")[1].split()[0])
+
+    def pam(self, stacks: str, *options: str) -> tuple[int, float]:
+        return self.drive(*options, str(self.folder / stacks), "tacit", self.user)
+
+    def row(self, what: str, value: float, unit: str, limit: float | None = None) -> None:
+        verdict = "" if limit is None else f"at most {limit:g}: {'met' if value <= limit else 'MISSED'}"
+        self.missed |= limit is not None and value > limit
+        print(f"{what:<58}{value:9.3f} {unit:<3} {verdict}")
+
+    def agent(self) -> int:
+        siblings = Path(f"/proc/{os.getppid()}/task/{os.getppid()}/children").read_text().split()
+        return next(int(pid) for pid in siblings if Path(f"/proc/{pid}/comm").read_text() == "tacitd\n")
+
+    def transactions(self) -> None:
+        module = f"{self.folder}/pam_tacit.so bus={self.folder}/bus"
+        stack = f"auth [success=done auth_err=die default=ignore] {module}\nauth required pam_permit.so\n"
+        shutil.copytree(self.folder / "pam", self.folder / "enter")
+        (self.folder / "enter/tacit").write_text(stack)
+        cases: dict[str, Callable[[], tuple[int, float]]] = {
+            "a whole transaction, start=now": lambda: self.pam("pam"),
+            "a whole transaction, start=enter": lambda: self.pam("enter", "-a", ""),
+            "what Tacit adds to a typed password": lambda: self.pam("enter", "-a", "typed"),
+        }
+        hashes: list[float] = []
+        times: dict[str, list[float]] = {name: [] for name in cases}
+        # Interleaved, so that all meet the same load.
+        for _ in range(ROUNDS):
+            hashes.append(self.drive("-y")[1])
+            for name, case in cases.items():
+                result, ms = case()
+                times[name] += [ms] if result == 0 else []
+        yescrypt = statistics.median(hashes)
+        self.row("one yescrypt hash", yescrypt, "ms")
+        for name, passed in times.items():
+            self.row(f"{name} ({len(passed)} passed)", statistics.median(passed), "ms")
+            self.row(
+                "  as a share of the hash", statistics.median(passed) / yescrypt, "", 1 / 8 if "whole" in name else None
+            )
+
+    def commands(self) -> None:
+        for command in ["status", "devices", "verify", "enroll --replace"]:
+            times = []
+            for _ in range(20):
+                start = time.perf_counter()
+                subprocess.run(["tacit", *command.split()], capture_output=True, check=False)
+                times.append(1e3 * (time.perf_counter() - start))
+            self.row(f"tacit {command}, the whole process", statistics.median(times), "ms")
+
+    def agent_at_rest(self) -> None:
+        status = Path(f"/proc/{self.agent()}/status").read_text()
+        self.row(
+            "the idle agent's resident memory, after all that",
+            int(status.split("VmRSS:")[1].split()[0]) / 1e3,
+            "MB",
+            10,
+        )
+        os.kill(self.agent(), signal.SIGSTOP)
+        worst = max(self.pam("enter", "-a", "typed")[1] for _ in range(5))
+        os.kill(self.agent(), signal.SIGCONT)
+        self.row("a password's longest wait for a frozen agent", worst, "ms", 500)
+
+
+def main() -> int:
+    release, driver = sys.argv[1:]
+    if "TACIT_SIM_DIR" not in os.environ:
+        simulator = [f"{release}/tacit-sim", "run", "--factors=pattern", "--unpaced", "--"]
+        return subprocess.call([*simulator, sys.executable, *sys.argv], env=os.environ | {"TMPDIR": DISK})
+    filesystem = subprocess.check_output(["stat", "-f", "-c", "%T", DISK], text=True).strip()
+    if filesystem in ("tmpfs", "ramfs"):
+        sys.exit(f"{DISK} is not on a disk, so the flush would not be timed.")
+    print(f"Medians of {ROUNDS}, with the store on {filesystem}.")
+    bench = Bench(driver)
+    bench.transactions()
+    bench.commands()
+    bench.agent_at_rest()
+    return int(bench.missed)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
