@@ -1,6 +1,6 @@
 //! Where the touchable parts lie. The agent tests touches against these itself, so they depend on the size alone.
 
-use crate::Point;
+use crate::{Point, Rect};
 
 /// A rectangle, in shares of the upright screen.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -16,16 +16,80 @@ pub struct Layout {
     pub cancel: Area,
 }
 
+/// Every part of the upright screen, in pixels. No two overlap.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Regions {
+    pub screen: Rect,
+    /// Pixels to a unit. All sizes are designed in units, which are the pixels of an 800x480 panel.
+    pub unit: f32,
+    /// Who is asking, and for what.
+    pub request: Rect,
+    /// What to do now.
+    pub prompt: Rect,
+    pub grid: Rect,
+    /// Time and tries left, or an enrolment's progress.
+    pub status: Rect,
+    pub cancel: Rect,
+}
+
+// In units. The grid's side divides by three, and the button is a fingertip high on a seven-inch panel.
+const MARGIN: f32 = 24.0;
+const GAP: f32 = 10.0;
+const PROMPT: f32 = 62.0;
+const GRID: f32 = 318.0;
+const STATUS: f32 = 32.0;
+const BUTTON: f32 = 46.0;
+
 impl Layout {
     /// For an upright screen of this many pixels.
     pub fn new(width: u32, height: u32) -> Self {
-        let (width, height) = (width as f32, height as f32);
-        let side = 0.7 * width.min(height);
-        let grid = Area {
-            corner: [0.95 - side / width, 0.5 - 0.5 * side / height],
-            size: [side / width, side / height],
+        let regions = Regions::new(width, height);
+        let shares = |x: i32, y: i32| [x as f32 / width as f32, y as f32 / height as f32];
+        let area = |rect: Rect| Area {
+            corner: shares(rect.left, rect.top),
+            size: shares(rect.width(), rect.height()),
         };
-        Self { grid, cancel: Area { corner: [0.05, 0.85], size: [0.2, 0.1] } }
+        Self { grid: area(regions.grid), cancel: area(regions.cancel) }
+    }
+}
+
+impl Regions {
+    /// In landscape the request is beside the grid; in portrait it is above, clear of the hand.
+    pub fn new(width: u32, height: u32) -> Self {
+        let landscape = width >= height;
+        let (least, most) =
+            if landscape { ([800.0, 480.0], [900.0, 480.0]) } else { ([480.0, 854.0], [600.0, 960.0]) };
+        let pixels = [width as f32, height as f32];
+        let unit = (pixels[0] / least[0]).min(pixels[1] / least[1]);
+        let page = [0, 1].map(|axis| (pixels[axis] / unit).min(most[axis]));
+        let origin = [0, 1].map(|axis| (pixels[axis] - page[axis] * unit) / 2.0);
+        let place = |x: f32, y: f32, width: f32, height: f32| {
+            Rect::sized([origin[0] + x * unit, origin[1] + y * unit], [width * unit, height * unit])
+        };
+
+        let cancel_top = page[1] - MARGIN - BUTTON;
+        let (column, grid_left, status_top) = if landscape {
+            let grid_left = page[0] - MARGIN - GRID;
+            (grid_left - 2.5 * MARGIN, grid_left, page[1] - MARGIN - STATUS)
+        } else {
+            (page[0] - 2.0 * MARGIN, (page[0] - GRID) / 2.0, cancel_top - GAP - STATUS)
+        };
+        let grid_top = status_top - GAP - GRID;
+        let prompt_top = grid_top - GAP - PROMPT;
+        let (request_bottom, prompt) = if landscape {
+            (cancel_top - GAP, place(grid_left, prompt_top, GRID, PROMPT))
+        } else {
+            (prompt_top - GAP, place(MARGIN, prompt_top, column, PROMPT))
+        };
+        Self {
+            screen: Rect::sized([0.0; 2], pixels),
+            unit,
+            request: place(MARGIN, MARGIN, column, request_bottom - MARGIN),
+            prompt,
+            grid: place(grid_left, grid_top, GRID, GRID),
+            status: place(grid_left, status_top, GRID, STATUS),
+            cancel: place(MARGIN, cancel_top, column, BUTTON),
+        }
     }
 }
 

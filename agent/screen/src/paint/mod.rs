@@ -1,0 +1,12 @@
+//! Shapes to pixels. A pixel's value never depends on which rectangle is being repainted, so that an update
+//! leaves no seam.
+
+mod canvas;
+mod shape;
+mod stroke;
+mod trail;
+
+pub use canvas::{Canvas, Rgb};
+pub use shape::Drawing;
+pub use stroke::Stroke;
+pub use trail::Trail;
