@@ -32,11 +32,11 @@ pub struct Regions {
     pub cancel: Rect,
 }
 
-// In units. The grid's side divides by three, and the button is a fingertip high on a seven-inch panel.
+// In units. The button is a fingertip high on a seven-inch panel.
 const MARGIN: f32 = 24.0;
 const GAP: f32 = 10.0;
-const PROMPT: f32 = 62.0;
-const GRID: f32 = 318.0;
+const PROMPT: f32 = 74.0;
+const GRID: f32 = 306.0;
 const STATUS: f32 = 32.0;
 const BUTTON: f32 = 46.0;
 
@@ -90,6 +90,11 @@ impl Regions {
             status: place(grid_left, status_top, GRID, STATUS),
             cancel: place(MARGIN, cancel_top, column, BUTTON),
         }
+    }
+
+    /// In pixels. A point beyond the screen is brought to its edge.
+    pub fn place(self, point: Point) -> [f32; 2] {
+        self.screen.at(point.map(|share| share.clamp(0.0, 1.0)))
     }
 }
 

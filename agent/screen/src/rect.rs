@@ -37,6 +37,25 @@ impl Rect {
         ]
     }
 
+    pub fn moved(self, [across, down]: [i32; 2]) -> Self {
+        Self {
+            left: self.left + across,
+            top: self.top + down,
+            right: self.right + across,
+            bottom: self.bottom + down,
+        }
+    }
+
+    /// Its first `height` rows, and the rest.
+    pub fn split_top(self, height: i32) -> (Self, Self) {
+        (Self { bottom: self.top + height, ..self }, Self { top: self.top + height, ..self })
+    }
+
+    /// Its first `width` columns, and the rest.
+    pub fn split_left(self, width: i32) -> (Self, Self) {
+        (Self { right: self.left + width, ..self }, Self { left: self.left + width, ..self })
+    }
+
     pub fn inset(self, across: i32, down: i32) -> Self {
         Self {
             left: self.left + across,

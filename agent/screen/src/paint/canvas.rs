@@ -54,14 +54,17 @@ impl<'frame> Canvas<'frame> {
         }
         let place = self.on_panel(Rect { left: x, top: y, right: x + 1, bottom: y + 1 });
         let pixel = &mut self.pixels[self.index(place.left, place.top)];
-        let opacity = u16::from(opacity);
-        *pixel = std::array::from_fn(|channel| {
-            ((u16::from(colour[channel]) * opacity + u16::from(pixel[channel]) * (255 - opacity) + 127) / 255)
-                as u8
-        });
+        *pixel = mix(*pixel, colour, opacity);
     }
 
     fn index(&self, column: i32, row: i32) -> usize {
         row as usize * self.panel.width as usize + column as usize
     }
+}
+
+pub(super) fn mix(under: Pixel, over: Pixel, opacity: u8) -> Pixel {
+    let opacity = u16::from(opacity);
+    std::array::from_fn(|channel| {
+        ((u16::from(over[channel]) * opacity + u16::from(under[channel]) * (255 - opacity) + 127) / 255) as u8
+    })
 }

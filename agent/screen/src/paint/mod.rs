@@ -2,11 +2,12 @@
 //! leaves no seam.
 
 mod canvas;
+pub mod palette;
 mod shape;
 mod stroke;
 mod trail;
 
 pub use canvas::{Canvas, Rgb};
-pub use shape::Drawing;
+pub use shape::{Drawing, Shape, Sprite};
 pub use stroke::Stroke;
 pub use trail::Trail;

@@ -1,17 +1,29 @@
 //! A list of shapes, and what differs between two lists.
 
+use std::rc::Rc;
+
 use tacit_screen::Rect;
 
 use super::{Canvas, Rgb, Stroke};
 
-#[derive(Clone, PartialEq)]
+#[derive(PartialEq)]
 pub enum Shape {
     Fill(Rect, Rgb),
     Stroke(Stroke, Rgb),
+    Glyph { sprite: Rc<Sprite>, origin: [i32; 2], clip: Rect, colour: Rgb },
+}
+
+#[derive(PartialEq, Eq)]
+pub struct Sprite {
+    /// Around the glyph's origin.
+    pub bounds: Rect,
+    /// Whether `data` is red, green, blue and opacity, as for an emoji, or opacity alone.
+    pub coloured: bool,
+    pub data: Vec<u8>,
 }
 
 /// Shapes from back to front.
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub struct Drawing {
     pub shapes: Vec<Shape>,
 }
@@ -21,6 +33,7 @@ impl Shape {
         match self {
             Self::Fill(rect, _) => *rect,
             Self::Stroke(stroke, _) => stroke.bounds(),
+            Self::Glyph { sprite, origin, clip, .. } => sprite.bounds.moved(*origin).intersection(*clip),
         }
     }
 
@@ -31,6 +44,24 @@ impl Shape {
             Self::Stroke(stroke, colour) => {
                 stroke.cover(clip, |x, y, covered| canvas.blend(x, y, colour.pixel(), covered));
             }
+            Self::Glyph { sprite, origin, colour, .. } => sprite.paint(canvas, clip, *origin, *colour),
+        }
+    }
+}
+
+impl Sprite {
+    fn paint(&self, canvas: &mut Canvas, clip: Rect, origin: [i32; 2], colour: Rgb) {
+        let place = self.bounds.moved(origin);
+        for y in clip.top..clip.bottom {
+            for x in clip.left..clip.right {
+                let index = ((y - place.top) * place.width() + x - place.left) as usize;
+                if self.coloured {
+                    let [red, green, blue, opacity] = self.data.as_chunks().0[index];
+                    canvas.blend(x, y, [blue, green, red, 0], opacity);
+                } else {
+                    canvas.blend(x, y, colour.pixel(), self.data[index]);
+                }
+            }
         }
     }
 }
@@ -40,8 +71,17 @@ impl Drawing {
         self.shapes.push(Shape::Stroke(stroke, colour));
     }
 
+    pub fn polyline(&mut self, points: &[[f32; 2]], width: f32, colour: Rgb) {
+        for pair in points.windows(2) {
+            self.stroke(Stroke::line(pair[0], pair[1], width), colour);
+        }
+    }
+
     /// A rectangle with round corners.
     pub fn card(&mut self, rect: Rect, radius: i32, colour: Rgb) {
+        if rect.is_empty() {
+            return;
+        }
         let radius = radius.min(rect.width() / 2).min(rect.height() / 2);
         for corner in [[0.0, 0.0], [0.0, 1.0], [1.0, 0.0], [1.0, 1.0]] {
             self.stroke(Stroke::disc(rect.inset(radius, radius).at(corner), radius as f32), colour);
