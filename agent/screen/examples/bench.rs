@@ -41,8 +41,8 @@ fn main() -> Result<()> {
         memory.push((peak_megabytes(&screen)?, 3.0 * panel.frame_bytes() as f64 / 1e6 + 15.0));
         close(screen)?;
     }
-    // Of the size that comes nearest to its limit.
-    memory.sort_by(|one, other| (other.0 / other.1).total_cmp(&(one.0 / one.1)));
+    // Of the size that has least to spare.
+    memory.sort_by(|one, other| (one.1 - one.0).total_cmp(&(other.1 - other.0)));
     println!("memory_mb {:.1} {:.1}", memory[0].0, memory[0].1);
     Ok(())
 }

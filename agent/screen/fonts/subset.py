@@ -8,8 +8,8 @@ from fontTools.ttLib import TTFont
 
 FONTS = Path("/usr/share/fonts")
 ASCII = "20-7e,a0,d7"
-# Latin with Vietnamese, Greek, Cyrillic, punctuation and the euro.
-EUROPEAN = f"{ASCII},a1-17f,1a0-1b0,218-21b,386-3ce,400-45f,490-491,1ea0-1ef9,2010-2026,20ac"
+# Latin with Vietnamese and the usual accents, Greek, Cyrillic, punctuation and the euro.
+EUROPEAN = f"{ASCII},a1-17f,1a0-1b0,218-21b,300-30c,323,327-328,386-3ce,400-45f,490-491,1ea0-1ef9,2010-2026,20ac"
 FAMILY_NAMES = (1, 4, 6)
 COPYRIGHT_AND_LICENCE = (0, 13, 14)
 
@@ -20,7 +20,9 @@ for name, source, characters in [
 ]:
     font = TTFont(FONTS / source, recalcTimestamp=False)
     # No ligatures: a command must show each of its characters.
-    options = subset.Options(layout_features=["kern"], hinting=False, name_IDs=FAMILY_NAMES + COPYRIGHT_AND_LICENCE)
+    options = subset.Options(
+        layout_features=["kern", "mark", "mkmk"], hinting=False, name_IDs=FAMILY_NAMES + COPYRIGHT_AND_LICENCE
+    )
     cutter = subset.Subsetter(options)
     cutter.populate(unicodes=subset.parse_unicodes(characters))
     cutter.subset(font)

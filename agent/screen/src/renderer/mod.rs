@@ -31,14 +31,7 @@ pub struct Renderer {
 
 impl Renderer {
     pub fn new(panel: Panel) -> Result<Self> {
-        let Panel { width, height, quarter_turns } = panel;
-        ensure!(
-            SIDES.contains(&width) && SIDES.contains(&height),
-            "a panel of {width}x{height} cannot be drawn: each side must be from {} to {} pixels",
-            SIDES.start(),
-            SIDES.end()
-        );
-        ensure!(quarter_turns < 4, "a panel turns by 0 to 3 quarters, not {quarter_turns}");
+        check(panel)?;
         let (width, height) = panel.upright();
         let regions = Regions::new(width, height);
         Ok(Self {
@@ -99,4 +92,15 @@ impl Renderer {
         }
         changed
     }
+}
+
+pub fn check(Panel { width, height, quarter_turns }: Panel) -> Result<()> {
+    ensure!(
+        SIDES.contains(&width) && SIDES.contains(&height),
+        "a panel of {width}x{height} cannot be drawn: each side must be from {} to {} pixels",
+        SIDES.start(),
+        SIDES.end()
+    );
+    ensure!(quarter_turns < 4, "a panel turns by 0 to 3 quarters, not {quarter_turns}");
+    Ok(())
 }

@@ -118,7 +118,17 @@ impl Block {
 
     pub(super) fn fits(&self) -> bool {
         let (width, height) = self.size();
-        width <= self.room.width() as f32 && height <= self.room.height() as f32
+        width <= self.room.width() as f32 && height <= self.room.height() as f32 && self.is_whole()
+    }
+
+    /// The shaper can lose a line when it breaks a word that runs against its paragraph's direction.
+    fn is_whole(&self) -> bool {
+        let text = self.buffer.lines.first().map_or("", |line| line.text());
+        let mut has_glyph = vec![false; text.len()];
+        for glyph in self.buffer.layout_runs().flat_map(|line| line.glyphs) {
+            has_glyph[glyph.start..glyph.end].fill(true);
+        }
+        text.char_indices().all(|(index, character)| has_glyph[index] || harmless::is_invisible(character))
     }
 
     /// Draws what lies behind one span's glyphs, and returns their colour.
@@ -178,7 +188,15 @@ fn spans(fonts: &Fonts, pieces: &[Piece], style: Style) -> Vec<Span> {
         let font = font.or_else(|| fonts.font_for(character, style.face)).unwrap_or(own(style.face)).clone();
         match spans.last_mut() {
             Some(span) if span.font == font && span.look == look => span.text.push_str(&text),
-            _ => spans.push(Span { text, font, look }),
+            last => {
+                // Otherwise the two may be one cluster, which the shaper would look for in one font.
+                if let Some(span) =
+                    last.filter(|span| span.font != font && span.look == look && !span.text.ends_with(' '))
+                {
+                    span.text.push(NO_BREAK);
+                }
+                spans.push(Span { text, font, look });
+            }
         }
     }
     for span in spans.iter_mut().filter(|span| span.look == Look::Foreign) {

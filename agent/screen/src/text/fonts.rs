@@ -20,6 +20,8 @@ const EMBEDDED: [&[u8]; 3] = [
     include_bytes!("../../fonts/mono.ttf"),
     include_bytes!("../../fonts/heading.otf"),
 ];
+/// More scripts than any honest request mixes. Each font costs time and memory.
+const MOST_BORROWED: usize = 6;
 /// The screen has no environment to learn one from.
 const LOCALE: &str = "en";
 /// Ahead of the text fonts, several of which have outlines for a few emoji.
@@ -93,7 +95,7 @@ impl Fonts {
                 Some(Vec::from_iter(missing.iter().filter_map(|&wanted| Some((wanted, map.map(wanted)?)))))
             });
             for (character, glyph) in glyphs.flatten().unwrap_or_default() {
-                let font = self.adopt(face);
+                let Some(font) = self.adopt(face) else { break };
                 if self.leaves_ink(font.id, glyph) {
                     missing.remove(&character);
                     self.borrowed.insert(character, Some(font));
@@ -138,9 +140,10 @@ impl Fonts {
     }
 
     /// Gives the shaper an installed font, as a family of its own so that asking by name gets exactly it.
-    fn adopt(&mut self, face: &FaceInfo) -> Font {
+    fn adopt(&mut self, face: &FaceInfo) -> Option<Font> {
         let known = |known: &&FaceInfo| known.post_script_name == face.post_script_name;
-        if !self.shaper.db().faces().any(|face| known(&face)) {
+        let has_room = self.shaper.db().len() < EMBEDDED.len() + MOST_BORROWED;
+        if has_room && !self.shaper.db().faces().any(|face| known(&face)) {
             self.shaper.db_mut().push_face_info(FaceInfo {
                 families: vec![(face.post_script_name.clone(), fontdb::Language::English_UnitedStates)],
                 weight: Weight::NORMAL,
@@ -148,7 +151,7 @@ impl Fonts {
                 ..face.clone()
             });
         }
-        Font::of(self.shaper.db().faces().find(known).expect("it is there, or was just added"))
+        self.shaper.db().faces().find(known).map(Font::of)
     }
 
     /// A font may list a character and draw nothing for it, or draw it in a format that we cannot.

@@ -1,17 +1,22 @@
 use tacit_screen::Rect;
 
-use super::harmless::{MOST_MARKS, Piece, is_invisible, is_joiner, is_mark};
+use super::harmless::{MOST_MARKS, Piece, Runs, is_invisible, is_joiner, is_mark, pieces};
 use super::{Block, Face, Fonts, Style, command_line};
 use crate::paint::{Drawing, Shape, palette};
 
 const ROOM: Rect = Rect { left: 100, top: 100, right: 470, bottom: 240 };
 
+const STYLE: Style =
+    Style { face: Face::Sans, colour: palette::TEXT, size: 21.0, least_size: 13.0, anchor: [0.0; 2] };
+
 fn fit(fonts: &mut Fonts, text: &str, face: Face) -> Block {
-    fonts.fit(
-        text,
-        Style { face, colour: palette::TEXT, size: 21.0, least_size: 13.0, anchor: [0.0; 2] },
-        ROOM,
-    )
+    fonts.fit(text, Style { face, ..STYLE }, ROOM)
+}
+
+/// Direction needs no font, so this shows every character whether or not there is one.
+fn laid_out(text: &str, face: Face) -> Block {
+    let pieces: Vec<_> = text.chars().map(Piece::Shown).collect();
+    Block::new(&mut Fonts::embedded_only(), &pieces, Style { face, ..STYLE }, ROOM)
 }
 
 /// With escapes in «» and cuts in ⟦⟧.
@@ -30,7 +35,7 @@ fn shown(text: &str, face: Face) -> String {
 
 /// As on a machine that has a font for everything.
 fn shown_with_every_font(text: &str, exact: bool) -> String {
-    spelled(&super::harmless::pieces(&Vec::from_iter(super::harmless::Runs(text)), exact, |_| true))
+    spelled(&pieces(&Vec::from_iter(Runs(text)), exact, |_| true))
 }
 
 /// How many characters of the text a piece accounts for.
@@ -41,18 +46,6 @@ fn length(piece: &Piece) -> usize {
         Piece::Escape(name) => name.split_once('×').map_or(1, |(_, count)| number(count)),
         Piece::Cut(notice) => number(notice.split_once(' ').unwrap().0),
     }
-}
-
-/// The visible characters that the shaper dropped, or found no glyph for.
-fn unshaped(block: &Block) -> String {
-    let glyphs: Vec<_> = block.buffer.layout_runs().flat_map(|line| line.glyphs).collect();
-    let has_glyph =
-        |index| glyphs.iter().any(|glyph| glyph.glyph_id != 0 && (glyph.start..glyph.end).contains(&index));
-    let characters = block.buffer.lines.iter().flat_map(|line| line.text().char_indices());
-    characters
-        .filter(|&(index, character)| !is_invisible(character) && !has_glyph(index))
-        .map(|pair| pair.1)
-        .collect()
 }
 
 #[test]
@@ -70,8 +63,8 @@ fn invisible_characters_become_escapes() {
 }
 
 #[test]
-fn an_escape_cannot_be_typed() {
-    assert_eq!(shown(r"\n U+202E", Face::Mono), r"\n U+202E");
+fn typing_an_escape_or_a_cut_earns_no_badge() {
+    assert_eq!(shown(r"\n U+202E 9 not shown", Face::Mono), r"\n U+202E 9 not shown");
 }
 
 #[test]
@@ -120,11 +113,24 @@ fn only_a_line_that_ends_within_a_word_is_marked_as_broken() {
 
 #[test]
 fn right_to_left_words_keep_their_places_in_a_command() {
-    let block = fit(&mut Fonts::new(), "cp א/ב ג 12", Face::Mono);
+    let block = laid_out("cp א/ב ג 12", Face::Mono);
     let mut glyphs: Vec<_> = block.buffer.layout_runs().flat_map(|line| line.glyphs).collect();
     glyphs.retain(|glyph| glyph.w > 0.0);
     glyphs.sort_by(|one, other| one.x.total_cmp(&other.x));
     assert!(glyphs.len() >= 11 && glyphs.is_sorted_by_key(|glyph| glyph.start));
+}
+
+#[test]
+fn a_layout_that_loses_letters_does_not_fit() {
+    for length in 10..60 {
+        let block = laid_out(&format!("ع a {}", "W".repeat(length)), Face::Sans);
+        let letters = block
+            .buffer
+            .layout_runs()
+            .flat_map(|line| line.glyphs.iter().map(move |glyph| &line.text[glyph.start..glyph.end]));
+        let drawn = letters.filter(|&letter| letter == "W").count();
+        assert!(drawn == length || !block.fits(), "{drawn} of {length}");
+    }
 }
 
 #[test]
@@ -140,7 +146,6 @@ fn any_text_is_accounted_for_and_stays_in_its_box() {
         0..0x110000,
     ];
     let mut random = fastrand::Rng::with_seed(1);
-    let mut fonts = [Fonts::embedded_only(), Fonts::new()];
     for case in 0..300 {
         let mut text = String::new();
         for _ in 0..random.usize(..[8, 60, 600][case % 3]) {
@@ -149,7 +154,7 @@ fn any_text_is_accounted_for_and_stays_in_its_box() {
             text.extend(char::from_u32(random.u32(range)).into_iter().cycle().take(count));
         }
         let face = random.choice([Face::Sans, Face::Mono]).unwrap();
-        let fonts = &mut fonts[usize::from(case % 4 == 0)];
+        let fonts = &mut if case % 4 == 0 { Fonts::new() } else { Fonts::embedded_only() };
         let block = fit(fonts, &text, face);
 
         assert_eq!(block.pieces.iter().map(length).sum::<usize>(), text.chars().count(), "{text:?}");
@@ -162,7 +167,8 @@ fn any_text_is_accounted_for_and_stays_in_its_box() {
             assert!(marks <= MOST_MARKS, "{text:?}");
         }
         assert!(block.fits(), "{text:?}");
-        assert_eq!(unshaped(&block), "", "{text:?}");
+        let mut glyphs = block.buffer.layout_runs().flat_map(|line| line.glyphs);
+        assert!(glyphs.all(|glyph| glyph.glyph_id != 0), "a box for a missing glyph in {text:?}");
         let mut drawing = Drawing::default();
         block.draw(fonts, &mut drawing);
         let inked = drawing.shapes.iter().map(Shape::bounds).fold(ROOM, Rect::union);
