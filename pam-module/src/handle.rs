@@ -14,7 +14,7 @@ use pam::{
 };
 use tacit_protocol::Request;
 
-use crate::options::Mode;
+use crate::options::{Mode, Options};
 
 const GRANTED: &str = "tacit.granted";
 
@@ -38,12 +38,13 @@ impl<'a> Handle<'a> {
         Self(handle)
     }
 
-    pub fn request(&mut self, mode: Mode) -> Option<Request> {
+    pub fn request(&mut self, options: &Options) -> Option<Request> {
         let text = |item: &CStr| Some(item.to_string_lossy().into_owned()).filter(|text| !text.is_empty());
         Some(Request {
             user: self.0.get_user(None).ok()?,
             service: text(self.0.get_item::<Service>().ok()??.0)?,
-            second_factor: Some(mode == Mode::SecondFactor),
+            second_factor: Some(options.mode == Mode::SecondFactor),
+            timeout: options.timeout.as_secs().try_into().ok(),
             remote_host: self.0.get_item::<RHost>().ok()?.and_then(|item| text(item.0)),
             remote_user: self.0.get_item::<RUser>().ok()?.and_then(|item| text(item.0)),
             tty: self.0.get_item::<Tty>().ok()?.and_then(|item| text(item.0)),

@@ -45,7 +45,7 @@ impl PamHooks for Tacit {
                 return PAM_AUTHINFO_UNAVAIL;
             }
         };
-        let Some(request) = handle.request(options.mode) else { return PAM_AUTHINFO_UNAVAIL };
+        let Some(request) = handle.request(&options) else { return PAM_AUTHINFO_UNAVAIL };
         let mut transaction = Transaction { handle, options, request };
         let code = match transaction.options.mode {
             Mode::Enter => transaction.offer(),
@@ -83,7 +83,8 @@ impl Transaction<'_> {
         };
         let prompt = (outcome == Outcome::Ready).then(|| self.options.prompt());
         match self.handle.answer_is(prompt.as_deref(), |answer| self.options.starts(answer)) {
-            None => PAM_AUTHINFO_UNAVAIL,
+            // Giving up at our prompt is no wrong password, and the next module could get no answer either.
+            None => PAM_AUTH_ERR,
             Some(false) => {
                 Witness::of_typed_password(&mut self.handle, report);
                 PAM_AUTHINFO_UNAVAIL
