@@ -2,6 +2,8 @@ PREFIX ?= /usr/local
 BINDIR ?= $(PREFIX)/bin
 LIBEXECDIR ?= $(PREFIX)/libexec
 UNITDIR ?= $(PREFIX)/lib/systemd/system
+LICENSEDIR ?= $(PREFIX)/share/licenses/tacit
+SYSUSERSDIR ?= $(PREFIX)/lib/sysusers.d
 # libpam, the bus and polkit look only in their own folders, whatever the prefix.
 PAMDIR ?= $(patsubst %/pam_permit.so,%,$(firstword \
 	$(wildcard /usr/lib/$(shell uname -m)*/security/pam_permit.so /usr/lib64/security/pam_permit.so \
@@ -40,6 +42,8 @@ $(DRIVER): tests/pam-driver.c
 demo: all $(DRIVER)
 	@tools/packages.sh run
 	@$(RELEASE)/tacit-sim run --factors pattern --seed 1 -- tools/demo.sh $(DRIVER)
+	@$(RELEASE)/tacit-screen --gallery $(TARGET)/scenes --size 1280x800 >/dev/null
+	@printf '\nPictures of every scene of the screen are in %s.\n' $(TARGET)/scenes
 
 test: $(DRIVER)
 	@tools/packages.sh build run
@@ -53,6 +57,7 @@ test-vm: all
 
 bench: all $(DRIVER)
 	@tools/packages.sh run bench
+	$(CARGO) build --locked --release --package tacit-screen --example bench
 	python3 tests/bench.py $(RELEASE) $(DRIVER)
 
 eval: all
@@ -67,15 +72,18 @@ eval: all
 
 install: all
 	install -Dm755 $(RELEASE)/tacit "$(DESTDIR)$(BINDIR)/tacit"
-	install -Dm755 $(RELEASE)/tacitd "$(DESTDIR)$(LIBEXECDIR)/tacitd"
+	install -Dm755 -t "$(DESTDIR)$(LIBEXECDIR)" $(RELEASE)/tacitd $(RELEASE)/tacit-screen
+	install -Dm644 etc/systemd/tacit.sysusers "$(DESTDIR)$(SYSUSERSDIR)/tacit.conf"
 	install -Dm644 $(RELEASE)/libpam_tacit.so "$(DESTDIR)$(PAMDIR)/pam_tacit.so"
 	install -Dm644 -t "$(DESTDIR)$(DBUSDIR)" etc/dbus/org.tacit.Agent1.conf
 	install -Dm644 -t "$(DESTDIR)$(POLKITDIR)" etc/polkit/org.tacit.policy
 	sed 's|@LIBEXECDIR@|$(LIBEXECDIR)|' etc/systemd/tacitd.service.in | \
 		install -Dm644 /dev/stdin "$(DESTDIR)$(UNITDIR)/tacitd.service"
+	install -Dm644 -t "$(DESTDIR)$(LICENSEDIR)" LICENSE-* agent/screen/fonts/LICENSE-OFL
 	install -dm755 "$(DESTDIR)/etc/tacit" "$(DESTDIR)/etc/tacit/tacit.d"
 	test -e "$(DESTDIR)/etc/tacit/tacit.toml" || install -m644 etc/tacit.toml "$(DESTDIR)/etc/tacit"
-	@if $(LIVE); then systemctl daemon-reload && systemctl reload dbus && systemctl try-restart tacitd; fi
+	@if $(LIVE); then systemd-sysusers "$(SYSUSERSDIR)/tacit.conf" && \
+		systemctl daemon-reload && systemctl reload dbus && systemctl try-restart tacitd; fi
 
 # The configuration and the enrolments stay.
 uninstall:
@@ -84,7 +92,9 @@ uninstall:
 	@if $(LIVE); then systemctl disable --now tacitd || true; fi
 	rm -f "$(DESTDIR)$(BINDIR)/tacit" "$(DESTDIR)$(LIBEXECDIR)/tacitd" "$(DESTDIR)$(PAMDIR)/pam_tacit.so" \
 		"$(DESTDIR)$(DBUSDIR)/org.tacit.Agent1.conf" "$(DESTDIR)$(POLKITDIR)/org.tacit.policy" \
-		"$(DESTDIR)$(UNITDIR)/tacitd.service"
+		"$(DESTDIR)$(UNITDIR)/tacitd.service" "$(DESTDIR)$(LIBEXECDIR)/tacit-screen" \
+		"$(DESTDIR)$(SYSUSERSDIR)/tacit.conf"
+	rm -f "$(DESTDIR)$(LICENSEDIR)"/LICENSE-*
 
 # Whether we are installing into a system that is running.
 LIVE = [ -z "$(DESTDIR)" ] && [ -d /run/systemd/system ]

@@ -74,6 +74,13 @@ class Bench:
                 times.append(1e3 * (time.perf_counter() - start))
             self.row(f"tacit {command}, the whole process", statistics.median(times), "ms")
 
+    def screen(self, release: str) -> None:
+        output = subprocess.check_output([f"{release}/examples/bench", f"{release}/tacit-screen"], text=True)
+        figures = {name: [float(number) for number in rest] for name, *rest in map(str.split, output.splitlines())}
+        self.row("the screen: from its start to the first 1080p frame", figures["first_frame_ms"][0], "ms", 30)
+        self.row("the screen: a trail update at 4K", figures["trail_update_ms"][0], "ms", 2)
+        self.row("the screen: peak memory", figures["memory_mb"][0], "MB", figures["memory_mb"][1])
+
     def agent_at_rest(self) -> None:
         status = Path(f"/proc/{self.agent()}/status").read_text()
         self.row(
@@ -101,6 +108,7 @@ def main() -> int:
     bench.transactions()
     bench.commands()
     bench.agent_at_rest()
+    bench.screen(release)
     return int(bench.missed)
 
 

@@ -5,7 +5,7 @@ mod run;
 use std::{
     fs,
     ops::{Deref, DerefMut},
-    os::unix::process::CommandExt,
+    os::unix::{fs::PermissionsExt, process::CommandExt},
     path::PathBuf,
     process::Command,
 };
@@ -17,6 +17,7 @@ use nix::{
 pub use run::{Run, Running};
 use tacit_protocol::report;
 use tacit_sim::{Person, Setup, World};
+use tempfile::TempDir;
 
 pub const SUCCESS: i32 = 0;
 pub const AUTH_ERR: i32 = 7;
@@ -53,21 +54,48 @@ pub fn binaries() -> PathBuf {
     std::env::current_exe().unwrap().ancestors().nth(2).unwrap().to_owned()
 }
 
-pub struct Rig(World);
+pub struct Rig(
+    World,
+    #[allow(dead_code, reason = "it holds the programs that the world runs")] Option<TempDir>,
+);
 
 impl Rig {
     pub fn unenrolled() -> Self {
+        Self::with_programs(None)
+    }
+
+    /// Unenrolled, with the file `frame` for a display, and `rule` at the end of the service's rule.
+    pub fn with_screen(rule: &str) -> Self {
+        // The renderer runs as another user, to whom the checkout may be closed.
+        let programs =
+            tempfile::Builder::new().permissions(fs::Permissions::from_mode(0o755)).tempdir().unwrap();
+        let mut copy = Command::new("cp");
+        copy.current_dir(binaries()).args(["tacitd", "tacit-screen", "libpam_tacit.so"]).arg(programs.path());
+        assert!(copy.status().unwrap().success());
+        let mut rig = Self::with_programs(Some(programs));
+        rig.aim_at_grid(true);
+        rig.configure_screen(rule);
+        rig
+    }
+
+    pub fn configure_screen(&mut self, rule: &str) {
+        let screen = format!("[screen]\ndisplay = '{}'", self.path("frame").display());
+        let profiles = "[profile.dots]\nbits = -8\n[profile.named]\nbits = -8\nscreen = true";
+        self.configure(&format!("{screen}\n{profiles}\n[[rule]]\nservices = ['tacit', 'sudo']\n{rule}"));
+    }
+
+    fn with_programs(programs: Option<TempDir>) -> Self {
         let user =
             User::from_uid(if is_root() { Uid::from_raw(NOBODY) } else { geteuid() }).unwrap().unwrap();
         let setup = Setup {
-            binaries: binaries(),
+            binaries: programs.as_ref().map_or_else(binaries, |copies| copies.path().to_owned()),
             user: user.name,
             uid: user.uid.as_raw(),
             profile: "quick",
             seed: 1,
             reset: false,
         };
-        let rig = Self(World::start(setup).expect("`make test` builds what this needs"));
+        let rig = Self(World::start(setup).expect("`make test` builds what this needs"), programs);
         // Copies, since the checkout may be closed to the owner.
         fs::remove_file(rig.path("pam_tacit.so")).unwrap();
         fs::copy(binaries().join("libpam_tacit.so"), rig.path("pam_tacit.so")).unwrap();
@@ -90,12 +118,12 @@ impl Rig {
         self.setup().uid.to_string()
     }
 
-    /// Makes `lines` the service `tacit`, and `polkit-1` and `unnamed` too.
+    /// Makes `lines` the service `tacit`, and `sudo`, `polkit-1` and `unnamed` too.
     pub fn stack(&self, lines: &str) -> &Self {
         let module = format!("{0}pam_tacit.so bus={0}bus state={0}state", self.path("").display());
         let password =
             format!("pam_exec.so quiet expose_authtok /bin/sh {}", self.path("check-password").display());
-        for service in ["tacit", "polkit-1", "unnamed"] {
+        for service in ["tacit", "sudo", "polkit-1", "unnamed"] {
             let lines = lines.replace("PASSWORD", &password).replace("TACIT", &module);
             self.write(&format!("pam/{service}"), &format!("{lines}\n")).unwrap();
         }

@@ -1,5 +1,5 @@
 #!/bin/bash
-# build.sh DIR   Builds the guest into DIR: Debian with a real kernel, systemd, logind, polkit and sudo.
+# build.sh DIR   Builds the guest into DIR: Debian with a real kernel, systemd, logind, polkit, sudo and desktops.
 # It needs root and apt, installs nothing on the host, and does nothing if DIR is up to date.
 set -euo pipefail
 out=$(realpath -m "$1")
@@ -7,7 +7,9 @@ suite=trixie
 packages=(
     linux-image-amd64 tiny-initramfs busybox-static kmod systemd systemd-sysv udev dbus dbus-user-session
     libpam-systemd login polkitd pkexec sudo make procps kbd tmux openssh-server openssh-client
-    python3 qemu-guest-agent
+    python3 qemu-guest-agent alsa-utils fonts-dejavu-core sudo-rs
+    sway swaylock foot wev libgl1-mesa-dri xserver-xorg-core xserver-xorg-input-libinput xterm
+    lightdm lightdm-gtk-greeter gdm3 gnome-session gnome-shell sddm greetd libkscreenlocker6 qt6-wayland
 )
 stamp=$(sha256sum <"$0")
 [ "$(cat "$out/stamp" 2>/dev/null)" != "$stamp" ] || exit 0
@@ -41,7 +43,7 @@ make_root() {
     echo guest >"$root/etc/hostname"
     echo '127.0.0.1 localhost guest' >"$root/etc/hosts"
     : >"$root/etc/resolv.conf"
-    echo uinput >"$root/etc/modules-load.d/guest.conf"
+    printf '%s\n' uinput snd-aloop >"$root/etc/modules-load.d/guest.conf"
     # Each password is its user's name. Only alice is an administrator.
     chroot "$root" useradd -m -s /bin/bash -G sudo alice
     chroot "$root" useradd -m -s /bin/bash bob
@@ -80,7 +82,7 @@ make_root
 kernel=$(basename "$root"/usr/lib/modules/*)
 install -m644 "$root/boot/vmlinuz-$kernel" "$out/vmlinuz"
 make_initrd
-mke2fs -q -t ext4 -d "$root" "$out/root.img" 3G
+mke2fs -q -t ext4 -d "$root" "$out/root.img" 6G
 rm -rf --one-file-system "$root"
 echo "$stamp" >"$out/stamp"
 chown -R "${SUDO_UID:-0}" "$out"

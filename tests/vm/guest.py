@@ -8,6 +8,7 @@ import subprocess
 import tempfile
 import time
 from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -53,6 +54,17 @@ class Channel:
         raise RuntimeError("QEMU has gone")
 
 
+@dataclass
+class Picture:
+    width: int
+    height: int
+    # Red, green and blue, row by row.
+    pixels: bytes
+
+    def share_of(self, colour: str) -> float:
+        return 3 * self.pixels.count(bytes.fromhex(colour)) / len(self.pixels)
+
+
 class Guest:
     """The checkout is at /src and the build at /build, both read-only. Writes to the disk are discarded."""
 
@@ -78,7 +90,7 @@ class Guest:
             -virtfs local,path={CHECKOUT},mount_tag=src,security_model=none,readonly=on
             -virtfs local,path={TARGET},mount_tag=build,security_model=none,readonly=on
         """
-        kernel = "rw console=ttyS0 quiet mitigations=off systemd.default_device_timeout_sec=600"
+        kernel = "systemd.unit=multi-user.target rw console=ttyS0 quiet mitigations=off systemd.default_device_timeout_sec=600"
         self.qemu = subprocess.Popen([*program, *options.split(), "-append", kernel], env=environment)
         try:
             self.monitor = Channel(run / "monitor")
@@ -113,8 +125,22 @@ class Guest:
             raise AssertionError(f"{script} failed:\n{output}")
         return output
 
+    def holds(self, condition: str) -> bool:
+        return self.sh(f"({condition}) &>/dev/null && echo yes", check=False) == "yes\n"
+
     def write(self, path: str, text: str) -> None:
         self.sh(f"install -Dm644 /dev/stdin {path}", stdin=text + "\n")
+
+    def screenshot(self) -> Picture:
+        path = Path(self.folder.name) / "shot.ppm"
+        self.monitor.call("screendump", {"filename": str(path)})
+        _, size, _, pixels = path.read_bytes().split(b"\n", 3)
+        width, height = map(int, size.split())
+        return Picture(width, height, pixels)
+
+    def keep_screenshot(self, name: str) -> None:
+        """For a person to look at."""
+        self.monitor.call("screendump", {"filename": str(TARGET / f"vm/{name}.png"), "format": "png"})
 
     def press(self, *keys: str) -> None:
         chord = [{"type": "qcode", "data": key} for key in keys]

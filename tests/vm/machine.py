@@ -36,7 +36,7 @@ class Machine(Guest):
         self.sh("systemctl enable --now tacitd; cp -n /usr/lib/pam.d/polkit-1 /etc/pam.d; cp -a /etc/pam.d /root")
         self.console.log_in("alice")
 
-        self.console.start("tacit enroll")
+        self.console.start("tacit enroll --gridless")
         self.console.expect("Password:")
         self.type("alice\n")
         self.console.expect("Draw your pattern")
@@ -59,6 +59,10 @@ class Machine(Guest):
 
     def enable(self, service: str, line: str = ENTER) -> None:
         self.sh(f"sed -i '/^@include common-auth/i {line}' /etc/pam.d/{service}")
+
+    def allow_ssh(self) -> None:
+        self.sh("""su alice -c 'yes | ssh-keygen -qt ed25519 -N "" -f ~/.ssh/id_ed25519; cd ~/.ssh
+            cp id_ed25519.pub authorized_keys; ssh-keyscan localhost >known_hosts'""")
 
     def status(self) -> Any:
         return json.loads(self.sh("tacit status --json --user alice"))["users"][0]

@@ -1,6 +1,9 @@
 """Strokes to play in the guest: a real person's from a corpus, or generated ones."""
 
 import csv
+import itertools
+import math
+import random
 import subprocess
 import tempfile
 from dataclasses import dataclass
@@ -64,3 +67,16 @@ def parse_simulated(text: str) -> list[Stroke]:
             x, y = state["0035"] / SIMULATED_RANGE, state["0036"] / SIMULATED_RANGE
             strokes[-1].append((1e3 * (float(seconds) - start), x, y))
     return strokes
+
+
+def through(dots: list[int], box: tuple[float, float, float, float], seed: int) -> Stroke:
+    """A generated stroke over the grid that fills `box`: left, top, width and height."""
+    chance = random.Random(seed)
+    cells = [[(cell + 0.5) / 3 + chance.uniform(-0.01, 0.01) for cell in divmod(dot - 1, 3)] for dot in dots]
+    points = [(box[0] + column * box[2], box[1] + row * box[3]) for row, column in cells]
+    stroke: Stroke = [(0.0, *points[0])]
+    for (x0, y0), (x1, y1) in itertools.pairwise(points):
+        for step in range(1, 13):
+            along = (1 - math.cos(math.pi * step / 12)) / 2
+            stroke.append((stroke[-1][0] + 25, x0 + along * (x1 - x0), y0 + along * (y1 - y0)))
+    return stroke

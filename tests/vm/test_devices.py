@@ -22,9 +22,9 @@ class Devices(GuestTest):
 
     def add(self, device):
         self.vm.sh(
-            "systemctl reset-failed; systemd-run -q --unit add -p StandardError=truncate:/run/add tacit enroll --add --user alice"
+            "rm -f /run/add; systemctl reset-failed; systemd-run -q --unit add -p StandardError=truncate:/run/add tacit enroll --gridless --add --user alice"
         )
-        self.vm.sh("until grep -q Draw /run/add; do sleep 0.2; done")
+        self.vm.sh("until grep -qs Draw /run/add; do sleep 0.2; done")
         for take in self.person.takes:
             device.draw(take)
         wait_for(lambda: len(self.vm.status()["enrolments"]) == 2, lambda: self.vm.sh("cat /run/add"))

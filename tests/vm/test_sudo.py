@@ -93,11 +93,7 @@ class Sudo(GuestTest):
         self.assertEqual(self.vm.sh(as_bob, check=False).strip(), "Password: su: Authentication failure")
 
     def test_sudo_over_ssh_is_unavailable_and_sudo_in_a_local_tmux_is_not(self):
-        self.vm.sh("""
-            ip=$(command -v ip || echo busybox ip); $ip link set lo up
-            su alice -c 'yes | ssh-keygen -qt ed25519 -N "" -f ~/.ssh/id_ed25519; cd ~/.ssh
-                cp id_ed25519.pub authorized_keys; ssh-keyscan localhost >known_hosts'
-        """)
+        self.vm.allow_ssh()
         self.assertNotIn("Tacit", self.assert_password_works(command="ssh -t localhost sudo true"))
         self.ask_for_tacit("tmux new sudo true")
         self.vm.press("ctrl", "c")
@@ -119,7 +115,7 @@ class Sudo(GuestTest):
         self.assertEqual(self.console.status(), 4)
 
     def test_an_administrator_enrols_someone_else_at_a_named_seat(self):
-        self.vm.sh("systemd-run -q --unit enrol-bob tacit enroll --user bob --seat seat0")
+        self.vm.sh("systemd-run -q --unit enrol-bob tacit enroll --gridless --user bob --seat seat0")
         self.vm.sh("until journalctl -u enrol-bob | grep -q Draw; do sleep 0.2; done")
         for take in self.person.takes:
             self.vm.touch(take)

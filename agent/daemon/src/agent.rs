@@ -7,6 +7,7 @@ use zbus::Connection;
 use crate::{
     accounts::{Account, Accounts},
     configuration::LoadError,
+    display::Display,
     logind::Logind,
     polkit::Polkit,
     quota::Quota,
@@ -25,6 +26,7 @@ pub struct Agent {
     pub logind: Logind,
     pub polkit: Polkit,
     pub seats: Seats,
+    pub display: Display,
     /// Of calls by users other than root.
     pub calls: Quota,
 }
@@ -43,6 +45,7 @@ impl Agent {
             logind: Logind::new(bus),
             polkit: Polkit::new(bus),
             seats: Seats::new(),
+            display: Display::default(),
             calls: Quota::new(CALLS_PER_USER),
         }
     }

@@ -1,6 +1,6 @@
 //! An attempt: request, caller check, profile, capture, evidence, verdict.
 
-use tacit_factors::{Factor, pattern::Stroke};
+use tacit_factors::{Factor, pattern::Drawn};
 use tacit_policy::{Door, Grant, Off, Plan, Rule};
 use tacit_protocol::{Answer, Error, Outcome, Request};
 use tacit_sensors::touch::Device;
@@ -9,8 +9,8 @@ use crate::{
     accounts::{Account, Password},
     admission::seat_taken,
     agent::{Agent, now, sentence, unavailable},
+    approve::{Approval, no_screen},
     call::Call,
-    capture::{Capture, whereabouts},
     devices::{self, Found},
     store::Patterns,
 };
@@ -73,15 +73,8 @@ impl Agent {
                 now => Ok(now?.devices),
             }
         };
-        let work = async {
-            let mut capture = Capture::open(call, &devices).await?;
-            call.say(format!("Draw your pattern {} for {}.", whereabouts(&devices), request.service)).await;
-            let (device, stroke) = capture.stroke(rule.time_limit, look).await?;
-            let grant = attempt.judge(&device.id, &stroke).await?;
-            self.polkit.check_not_asking_through(&request.service)?;
-            attempt.answer(grant)
-        };
-        let answer = self.seats.alone_at(&seat, call, work).await?;
+        let approval = Approval { attempt: &attempt, call, request, rule };
+        let answer = self.answer_at(&seat, call, approval.run(&seat, &devices, look)).await?;
         tracing::info!(user = ?attempt.account.name, service = ?request.service, pid = call.pid, "{:?}", answer.outcome);
         Ok(answer)
     }
@@ -104,6 +97,9 @@ impl Agent {
         let attempt = Attempt::new(self, account, patterns?, rule, door)?;
         attempt.check_armed()?;
         self.seats.check_not_paused(caller.seat())?;
+        if rule.profile.needs_screen() && !self.could_take_screen(caller.seat()) {
+            return Err(no_screen(rule).into());
+        }
         let devices = attempt.devices_among(devices?, caller.seat())?;
         Ok(Admitted { attempt, rule, seat: caller.seat().to_owned(), devices })
     }
@@ -162,13 +158,18 @@ impl<'a> Attempt<'a> {
         Ok(())
     }
 
+    /// `None` once Tacit is off.
+    pub fn tries_left(&self) -> Option<u32> {
+        self.agent.store.ledger(&self.account).ok()?.tries_left(self.door, now()).ok()
+    }
+
     pub fn devices_among(&self, found: Vec<Found>, seat: &str) -> Result<Vec<Device>, Error> {
         let absent = "The device that you enrolled your pattern on is not connected.";
         devices::usable(found, seat, |device| self.patterns.on(&device.id).is_some(), absent)
     }
 
     /// Charges a try on disk, and only then compares.
-    pub async fn judge(&self, device_id: &str, stroke: &Stroke) -> Result<Option<Grant>, Error> {
+    pub async fn judge(&self, device_id: &str, drawn: &Drawn) -> Result<Option<Grant>, Error> {
         let Self { agent, account, .. } = self;
         let matcher = agent.config()?.pattern.matcher;
         let charge =
@@ -176,8 +177,8 @@ impl<'a> Attempt<'a> {
         let commit = charge.commit(|ledger| agent.store.write_ledger_durably(account, ledger));
         // The template is derived while the disk flushes.
         let (charged, template) =
-            tokio::join!(biased; commit, async { self.patterns.template(device_id, matcher) });
-        Ok(charged?.compare(&template?, stroke).verdict())
+            tokio::join!(biased; commit, async { self.patterns.template(device_id, drawn, matcher) });
+        Ok(charged?.compare(&template?, drawn).verdict())
     }
 
     /// The only place where [`Outcome::Granted`] is said.

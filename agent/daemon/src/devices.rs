@@ -72,8 +72,12 @@ pub fn usable(
 impl Found {
     fn new(mut device: Device, settings: &DeviceSettings) -> Self {
         device.built_in = settings.built_in.unwrap_or(device.built_in);
-        device.transform =
-            settings.calibration.map_or(device.transform, Transform).turned(settings.quarter_turns);
+        device.transform = settings
+            .calibration
+            .map_or(device.transform, Transform)
+            .turned(settings.quarter_turns.unwrap_or(0));
+        device.quarter_turns = settings.quarter_turns;
+        device.output = settings.output.clone().or(device.output);
         let unusable = match device.source {
             _ if settings.ignore => Some(Unusable::Ignored),
             Source::Virtual(_) if !settings.allow_virtual => Some(Unusable::Virtual),

@@ -8,6 +8,7 @@ pub const PATH: &str = "/org/freedesktop/login1";
 pub const MANAGER: &str = "org.freedesktop.login1.Manager";
 const PROPERTIES: &str = "org.freedesktop.DBus.Properties";
 
+#[derive(Clone)]
 pub struct Logind(Connection);
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -30,6 +31,7 @@ pub struct Seat {
 
 #[derive(Debug, thiserror::Error)]
 #[error("logind does not answer: {0}.")]
+#[derive(Clone)]
 pub struct LogindError(#[from] zbus::Error);
 
 #[derive(DeserializeDict, Type)]
@@ -79,6 +81,10 @@ impl Logind {
         }
         seats.sort_by_key(|seat| seat.id != "seat0");
         Ok(seats)
+    }
+
+    pub async fn active_at(&self, seat: &str) -> Result<Option<Session>, LogindError> {
+        Ok(self.seats().await?.into_iter().find(|found| found.id == seat).and_then(|seat| seat.active))
     }
 
     pub async fn lid_is_shut(&self) -> Result<bool, LogindError> {

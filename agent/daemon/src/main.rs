@@ -3,12 +3,15 @@
 mod accounts;
 mod admission;
 mod agent;
+mod approve;
 mod attempt;
 mod call;
 mod capture;
 mod configuration;
 mod devices;
+mod display;
 mod enrol;
+mod holds;
 mod logind;
 mod manage;
 mod polkit;
@@ -45,11 +48,18 @@ struct Arguments {
     /// A folder whose passwd and shadow files stand in for the system's accounts
     #[arg(long, value_name = "DIR")]
     accounts: Option<PathBuf>,
+    /// Only give back a display that a dead agent had taken
+    #[arg(long)]
+    recover: bool,
 }
 
 #[tokio::main(flavor = "current_thread")]
 async fn main() -> anyhow::Result<()> {
     let arguments = Arguments::parse();
+    if arguments.recover {
+        return display::recover().context("cannot give the display back");
+    }
+    display::block_release_signal()?;
     // The journal adds the time.
     tracing_subscriber::fmt().without_time().with_target(false).with_writer(std::io::stderr).init();
 

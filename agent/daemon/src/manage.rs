@@ -3,6 +3,7 @@
 use tacit_factors::Factor;
 use tacit_policy::Ledger;
 use tacit_protocol::Error;
+use tacit_screen::{Colour, Greeting};
 
 use crate::{
     agent::{Agent, now},
@@ -36,8 +37,45 @@ impl Agent {
         self.store.check_key()?;
         let kept = self.store.set_aside_if_damaged(&account, Record::Ledger)?;
         self.store.write_ledger(&account, &Ledger::armed(now()))?;
+        self.seats.end_pauses();
         tracing::info!(user = ?account.name, by = call.uid, "Reset");
         Ok(format!("Cleared {}'s failed tries.{}", account.name, kept.unwrap_or_default()))
+    }
+
+    pub async fn set_phrase(
+        &self,
+        call: &Call,
+        user: &str,
+        phrase: &str,
+        colour: &str,
+    ) -> Result<String, Error> {
+        /// What fits on the smallest screen.
+        const MAX_CHARACTERS: usize = 40;
+        let account = self.account(user).await?;
+        let Some(colour) = Colour::ALL.into_iter().find(|known| known.name().eq_ignore_ascii_case(colour))
+        else {
+            return Err(Error::Invalid(format!(
+                "The colours are: {}.",
+                Colour::ALL.map(Colour::name).join(", ")
+            )));
+        };
+        if phrase.chars().count() > MAX_CHARACTERS {
+            return Err(Error::Invalid(format!("A phrase has at most {MAX_CHARACTERS} characters.")));
+        }
+        self.polkit.require(call, Action::on(&account, call)).await?;
+        let _one_writer = self.store.writer().await;
+        if !self.store.is_enrolled(&account) {
+            return Err(nothing_enrolled(&account.name));
+        }
+        self.store.check_key()?;
+        let kept = self.store.set_aside_if_damaged(&account, Record::Greeting)?.unwrap_or_default();
+        let greeting = (!phrase.is_empty()).then(|| Greeting { phrase: phrase.to_owned(), colour });
+        self.store.save_greeting(&account, &greeting).await?;
+        Ok(format!(
+            "{} {}'s phrase.{kept}",
+            if greeting.is_some() { "Stored" } else { "Removed" },
+            account.name
+        ))
     }
 
     pub async fn remove(

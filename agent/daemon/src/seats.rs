@@ -6,21 +6,23 @@ use std::{
         Arc, Mutex, MutexGuard, PoisonError,
         atomic::{AtomicBool, Ordering::Relaxed},
     },
-    time::Duration,
 };
 
 use futures_util::StreamExt;
-use tacit_protocol::Error;
+use tacit_protocol::{Answer, Error, Outcome};
 use tokio::{
     sync::{Notify, broadcast},
     time::Instant,
 };
 use zbus::{Connection, MessageStream, Proxy};
 
-use crate::{agent::unavailable, call::Call, logind};
+use crate::{
+    agent::{Agent, unavailable},
+    call::Call,
+    holds::{Ending, Holds, Wait},
+    logind,
+};
 
-/// After two requests at once: long enough for a person to stop drawing and read why.
-const PAUSE: Duration = Duration::from_secs(5);
 /// Departures that a call may fall behind on before it is ended for fear of having missed its own.
 const UPSET_BACKLOG: usize = 1024;
 
@@ -34,7 +36,7 @@ pub struct Seats {
 struct State {
     /// Wakes whoever holds the seat.
     holder: Option<Arc<Notify>>,
-    paused_until: Option<Instant>,
+    holds: Holds,
 }
 
 #[derive(Clone)]
@@ -89,14 +91,30 @@ impl Seats {
     }
 
     pub fn check_not_paused(&self, seat: &str) -> Result<(), Error> {
-        match self.states().get(seat).and_then(|state| state.paused_until) {
-            Some(until) if Instant::now() < until => {
-                Err(unavailable("Tacit pauses for a few seconds, because two programs asked at once."))
-            }
-            _ => Ok(()),
-        }
+        self.states().get(seat).map_or(Ok(()), |state| state.holds.check(Instant::now()).map_err(unavailable))
     }
 
+    pub fn end_pauses(&self) {
+        self.states().values_mut().for_each(|state| state.holds = Holds::default());
+    }
+
+    fn claim<'a>(&'a self, seat: &'a str) -> Option<Claim<'a>> {
+        let mut states = self.states();
+        let state = states.entry(seat.to_owned()).or_default();
+        if let Some(holder) = &state.holder {
+            holder.notify_one();
+            state.holds.pause(Wait::Collision, Instant::now());
+            return None;
+        }
+        Some(Claim { seats: self, seat, rival: state.holder.insert(Arc::default()).clone() })
+    }
+
+    fn states(&self) -> MutexGuard<'_, HashMap<String, State>> {
+        self.states.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Agent {
     /// Runs `work` with the seat to itself. A second request ends both, since nobody can tell which of them the
     /// next stroke is meant for.
     pub async fn alone_at<T>(
@@ -105,28 +123,61 @@ impl Seats {
         call: &Call,
         work: impl Future<Output = Result<T, Error>>,
     ) -> Result<T, Error> {
-        self.check_not_paused(seat)?;
-        let claim = self.claim(seat).ok_or_else(collision)?;
-        tokio::select! {
+        let claim = self.seats.claim(seat).ok_or_else(collision)?;
+        let result = tokio::select! {
             biased;
             () = claim.rival.notified() => Err(collision()),
             result = call.attend(work) => result,
-        }
+        };
+        drop(claim);
+        self.display.given_back().await;
+        result
     }
 
-    fn claim<'a>(&'a self, seat: &'a str) -> Option<Claim<'a>> {
-        let mut states = self.states();
-        let state = states.entry(seat.to_owned()).or_default();
-        if let Some(holder) = &state.holder {
-            holder.notify_one();
-            state.paused_until = Some(Instant::now() + PAUSE);
-            return None;
-        }
-        Some(Claim { seats: self, seat, rival: state.holder.insert(Arc::default()).clone() })
+    /// The same, for a request that any program can make, and so only within the seat's limits.
+    pub async fn answer_at(
+        &self,
+        seat: &str,
+        call: &Call,
+        work: impl Future<Output = Result<Answer, Error>>,
+    ) -> Result<Answer, Error> {
+        self.seats.check_not_paused(seat)?;
+        let mut hold = Hold { seats: &self.seats, seat, start: Instant::now(), ending: Ending::Unanswered };
+        let noted = async move {
+            let result = work.await;
+            hold.end(match &result {
+                Ok(Answer { outcome: Outcome::Granted | Outcome::Verified, .. }) => Ending::Granted,
+                Ok(_) => Ending::Judged,
+                Err(Error::Cancelled(_)) => Ending::Cancelled,
+                Err(_) => Ending::Unanswered,
+            });
+            result
+        };
+        self.alone_at(seat, call, noted).await
     }
+}
 
-    fn states(&self) -> MutexGuard<'_, HashMap<String, State>> {
-        self.states.lock().unwrap_or_else(PoisonError::into_inner)
+/// Counts against the seat however the request ends, and before the next can be let in.
+struct Hold<'a> {
+    seats: &'a Seats,
+    seat: &'a str,
+    start: Instant,
+    ending: Ending,
+}
+
+impl Hold<'_> {
+    fn end(&mut self, ending: Ending) {
+        self.ending = ending;
+    }
+}
+
+impl Drop for Hold<'_> {
+    fn drop(&mut self) {
+        self.seats.states().entry(self.seat.to_owned()).or_default().holds.note(
+            self.ending,
+            self.start.elapsed(),
+            Instant::now(),
+        );
     }
 }
 

@@ -101,6 +101,17 @@ impl Service {
         self.0.remove(&call, user, given(factor).map(parse_factor).transpose()?, given(device)).await
     }
 
+    async fn set_phrase(
+        &self,
+        user: &str,
+        phrase: &str,
+        colour: &str,
+        #[zbus(connection)] bus: &Connection,
+        #[zbus(header)] header: Header<'_>,
+    ) -> Result<String, Error> {
+        self.0.set_phrase(&self.call(bus, &header).await?, user, phrase, colour).await
+    }
+
     async fn reset(
         &self,
         user: &str,

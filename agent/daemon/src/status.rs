@@ -74,7 +74,7 @@ impl Agent {
                 factor: Factor::Pattern.name().to_owned(),
                 device: takes.device_name.clone(),
                 device_id: takes.device_id.clone(),
-                takes: takes.strokes.len(),
+                takes: takes.on_grid.len() + takes.gridless.len(),
                 present: devices
                     .iter()
                     .any(|found| found.device.id == takes.device_id && found.unusable.is_none()),
@@ -83,6 +83,7 @@ impl Agent {
         if patterns.is_none() {
             return user;
         }
+        user.problems.extend(self.store.greeting(account).err().map(|error| error.to_string()));
         match self.store.ledger(account) {
             Ok(ledger) => user.lockout = Some(lockout(&ledger)),
             Err(error) => user.problems.push(error.to_string()),

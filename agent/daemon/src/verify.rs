@@ -1,20 +1,29 @@
 //! `tacit verify`: an attempt that lets nobody in.
 
-use tacit_factors::{Factor, pattern::Stroke};
+use std::time::Duration;
+
+use tacit_factors::{
+    Factor,
+    pattern::{Drawn, Stroke},
+};
 use tacit_policy::{Profile, Rehearsal, Rule};
 use tacit_protocol::{Answer, Error, Outcome, Sitting};
+use tacit_screen::{Purpose, Stage};
 use tacit_sensors::touch::Device;
 
 use crate::{
     agent::{Agent, unavailable},
     attempt::{Attempt, Stop, door_of},
     call::Call,
-    capture::{Capture, whereabouts},
+    capture::whereabouts,
+    logind::Session,
     sitting::{action_for, is_named, sent_strokes},
 };
 
 /// One password is good for this many practice strokes.
 const PRACTICE_STROKES: usize = 5;
+
+const SHOW_RESULT: Duration = Duration::from_millis(900);
 
 struct Verification<'a> {
     attempt: Attempt<'a>,
@@ -44,14 +53,23 @@ impl Agent {
         let patterns = self.store.patterns(&account)?;
         let attempt = Attempt::new(self, account, patterns, &rule, door_of(call))?;
         let mut verification = Verification { attempt, call, practice, passed: 0, drawn: 0 };
-        match sent {
-            Some(strokes) => verification.of_recordings(sitting, &strokes).await?,
-            None => {
-                let seat = self.seat_for(sitting, &verification.attempt.account, call).await?;
-                self.seats.alone_at(&seat, call, verification.at_seat(sitting, &seat, &rule)).await?;
-            }
+        if let Some(strokes) = sent {
+            verification.of_recordings(sitting, strokes).await?;
+            return Ok(verification.summary(&rule));
         }
-        Ok(verification.summary(&rule))
+        let seat = self.seat_for(sitting, &verification.attempt.account, call).await?;
+        let by_default = if service.is_empty() {
+            verification.attempt.patterns.dots.is_some()
+        } else {
+            rule.wants_screen(service)
+        };
+        let screen = rule.profile.needs_screen() || (by_default && sitting.gridless != Some(true));
+        let work = verification.at_seat(sitting, &seat, &rule, screen);
+        if practice {
+            self.alone_at(&seat, call, work).await
+        } else {
+            self.answer_at(&seat, call, work).await
+        }
     }
 
     /// Without a service, the hardest rule that the user's factors can meet.
@@ -74,28 +92,53 @@ impl Agent {
 }
 
 impl Verification<'_> {
-    async fn of_recordings(&mut self, sitting: &Sitting, strokes: &[Stroke]) -> Result<(), Error> {
+    async fn of_recordings(&mut self, sitting: &Sitting, strokes: Vec<Stroke>) -> Result<(), Error> {
         let device_id = self.attempt.patterns.only(sitting.device.as_deref())?.device_id.clone();
         for stroke in strokes {
             self.check_armed()?;
-            self.try_once(&device_id, stroke).await?;
+            let (_, remark) = self.try_once(&device_id, &stroke.into()).await?;
+            self.call.say(remark).await;
         }
         Ok(())
     }
 
-    async fn at_seat(&mut self, sitting: &Sitting, seat: &str, rule: &Rule) -> Result<(), Error> {
+    async fn at_seat(
+        &mut self,
+        sitting: &Sitting,
+        seat: &str,
+        rule: &Rule,
+        screen: bool,
+    ) -> Result<Answer, Error> {
         self.check_armed()?;
         let devices = self.devices(sitting, seat).await?;
-        let mut capture = Capture::open(self.call, &devices).await?;
-        for _ in 0..if self.practice { PRACTICE_STROKES } else { 1 } {
-            self.call.say(format!("Draw your pattern {}.", whereabouts(&devices))).await;
-            match capture.stroke(rule.time_limit, || self.devices(sitting, seat)).await {
-                Ok((device, stroke)) => self.try_once(&device.id, &stroke).await?,
+        let purpose = |_: Option<&Session>| Purpose::Verify;
+        let mut capture =
+            self.attempt.capture(self.call, seat, &devices, rule, screen.then_some(&purpose)).await?;
+        capture.restage(|scene| scene.tries_left = scene.tries_left.filter(|_| !self.practice));
+        self.call.say(format!("Draw your pattern {}.", whereabouts(&devices))).await;
+        for to_come in (0..if self.practice { PRACTICE_STROKES } else { 1 }).rev() {
+            let (passed, remark) = match capture.stroke(rule.time_limit, || self.devices(sitting, seat)).await
+            {
+                Ok((device, drawn)) => self.try_once(&device.id, &drawn).await?,
                 Err(_) if self.drawn > 0 => break,
                 Err(error) => return Err(error),
-            }
+            };
+            let (stage, remark) = match (to_come, passed) {
+                (0, true) => (Stage::Recognised, remark),
+                (0, false) => (Stage::Refused, remark),
+                _ => (Stage::Draw, format!("{remark} Again.")),
+            };
+            capture.restage(|scene| {
+                (scene.stage, scene.remark, scene.tries_left) = (
+                    stage,
+                    Some(remark.clone()).filter(|_| self.practice && stage != Stage::Recognised),
+                    None,
+                )
+            });
+            self.call.say(remark).await;
         }
-        Ok(())
+        capture.close(SHOW_RESULT, false).await;
+        Ok(self.summary(rule))
     }
 
     async fn devices(&self, sitting: &Sitting, seat: &str) -> Result<Vec<Device>, Error> {
@@ -114,11 +157,13 @@ impl Verification<'_> {
         if self.practice { Ok(()) } else { Ok(self.attempt.check_armed()?) }
     }
 
-    async fn try_once(&mut self, device_id: &str, stroke: &Stroke) -> Result<(), Error> {
+    /// Whether it passed, and what to say.
+    async fn try_once(&mut self, device_id: &str, drawn: &Drawn) -> Result<(bool, String), Error> {
         let attempt = &self.attempt;
         let (passed, remark) = if self.practice {
-            let template = attempt.patterns.template(device_id, attempt.agent.config()?.pattern.matcher)?;
-            match attempt.plan.rehearse(&template, stroke) {
+            let template =
+                attempt.patterns.template(device_id, drawn, attempt.agent.config()?.pattern.matcher)?;
+            match attempt.plan.rehearse(&template, drawn) {
                 Rehearsal::Passed => (true, "Recognised.".to_owned()),
                 Rehearsal::WrongDots => (false, "That is not the enrolled shape.".to_owned()),
                 Rehearsal::WeakEvidence => {
@@ -126,15 +171,14 @@ impl Verification<'_> {
                 }
             }
         } else {
-            match attempt.answer(attempt.judge(device_id, stroke).await?)? {
+            match attempt.answer(attempt.judge(device_id, drawn).await?)? {
                 Answer { outcome: Outcome::Granted, .. } => (true, "Recognised.".to_owned()),
                 Answer { message, .. } => (false, message),
             }
         };
         self.drawn += 1;
         self.passed += usize::from(passed);
-        self.call.say(remark).await;
-        Ok(())
+        Ok((passed, remark))
     }
 
     fn summary(&self, rule: &Rule) -> Answer {

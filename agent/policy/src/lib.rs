@@ -10,8 +10,8 @@ mod profile;
 mod rule;
 mod tally;
 
-pub use config::{Config, ConfigError, DeviceSettings, PatternSettings};
+pub use config::{Config, ConfigError, DeviceSettings, DisplaySetting, PatternSettings};
 pub use ledger::{Charge, ChargedTry, Door, Ledger, Off, UnixTime};
 pub use profile::{Plan, Profile, Shortfall};
-pub use rule::Rule;
+pub use rule::{Rule, ServiceKind};
 pub use tally::{Grant, Rehearsal, Tally};

@@ -20,8 +20,6 @@ pub struct Plan {
 pub enum Shortfall {
     #[error("every profile needs a pattern. Run: tacit enroll pattern")]
     NoPattern,
-    #[error("the profile {0} needs a screen that names the request, and there is none")]
-    NoScreen(String),
     #[error("the profile {profile} needs more than {have}. {remedy}")]
     TooWeak { profile: String, have: String, remedy: String },
 }
@@ -46,6 +44,11 @@ impl Profile {
         &self.name
     }
 
+    /// Whether a grant needs the screen to have named the request.
+    pub fn needs_screen(&self) -> bool {
+        self.needs_screen
+    }
+
     pub fn threshold(&self) -> Bits {
         self.threshold
     }
@@ -57,9 +60,7 @@ impl Profile {
         if !factors.contains(&Factor::Pattern) {
             return Err(Shortfall::NoPattern);
         }
-        if self.needs_screen {
-            return Err(Shortfall::NoScreen(self.name.clone()));
-        }
+
         // Nobody is kept from a profile as low as `quick`, however modest the matcher's usual evidence.
         let usual: Bits = factors.iter().map(|factor| factor.usual_evidence().capped()).sum();
         if usual >= self.threshold || self.threshold <= Bits::ZERO {

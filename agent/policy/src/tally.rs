@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use tacit_factors::{
     Bits, Factor,
-    pattern::{Stroke, Template},
+    pattern::{Drawn, Template},
 };
 
 use crate::{ChargedTry, Plan};
@@ -32,14 +32,14 @@ struct Evidence {
 }
 
 impl ChargedTry {
-    pub fn compare(self, template: &Template, stroke: &Stroke) -> Tally {
-        Tally { charged: self, evidence: Evidence::of(template, stroke) }
+    pub fn compare(self, template: &Template, drawn: &Drawn) -> Tally {
+        Tally { charged: self, evidence: Evidence::of(template, drawn) }
     }
 }
 
 impl Plan {
-    pub fn rehearse(&self, template: &Template, stroke: &Stroke) -> Rehearsal {
-        Evidence::of(template, stroke).judge(self)
+    pub fn rehearse(&self, template: &Template, drawn: &Drawn) -> Rehearsal {
+        Evidence::of(template, drawn).judge(self)
     }
 }
 
@@ -51,9 +51,10 @@ impl Tally {
 
 impl Evidence {
     /// Scores a wrong shape too, so that the time taken does not say which check failed.
-    fn of(template: &Template, stroke: &Stroke) -> Self {
-        let by_factor = template.evidence(stroke).map(|bits| (Factor::Pattern, bits)).into_iter().collect();
-        Self { right_dots: template.has_shape_of(stroke), by_factor }
+    fn of(template: &Template, drawn: &Drawn) -> Self {
+        let by_factor =
+            template.evidence(&drawn.stroke).map(|bits| (Factor::Pattern, bits)).into_iter().collect();
+        Self { right_dots: template.has_dots_of(drawn), by_factor }
     }
 
     /// A planned factor that gave nothing adds 0 bits, but the stroke must have been scored.

@@ -58,7 +58,7 @@ fn a_later_file_changes_only_the_settings_that_it_gives() {
     let second = "[pattern]\nallow_guessable = true\n[[device]]\nname = 'pad'\nallow_virtual = false";
     let config = parse(&[first, second]).unwrap();
     assert_eq!((config.pattern.matcher, config.pattern.allow_guessable), (Matcher::Paper, true));
-    assert_eq!((config.devices["pad"].quarter_turns, config.devices["pad"].allow_virtual), (3, false));
+    assert_eq!((config.devices["pad"].quarter_turns, config.devices["pad"].allow_virtual), (Some(3), false));
 }
 
 #[test]
@@ -71,12 +71,15 @@ fn a_mistake_is_reported_with_its_file_line_and_a_suggestion() {
         (rule("profile = 'zzz'"), 3, "Use one of: quick, standard, strict, off."),
         (rule("profile = 'quick'\nuser = ['bob']"), 4, "Did you mean users?"),
         (rule("profile = 'quick'\nusers = []"), 4, "Name at least one"),
-        (rule("profile = 'quick'\ntime_limit = 0"), 4, "1 to 40"),
-        (rule("profile = 'quick'\ntime_limit = 41"), 4, "1 to 40"),
+        (rule("profile = 'quick'\ntime_limit = 0"), 4, "1 to 300"),
+        (rule("profile = 'quick'\ntime_limit = 301"), 4, "1 to 300"),
         (rule("profile = quick"), 3, "straight quotes"),
         (rule("profile = \u{201c}quick\u{201d}"), 3, "straight quotes"),
         (rule("profile = 'quick'\nprofile = 'strict'"), 4, "Keep one"),
         (rule(""), 1, "Add it"),
+        (rule("profile = 'quick'\nlift_tolerance_ms = 2001"), 4, "0 to 2000"),
+        (rule("profile = 'strict'\nscreen = false"), 4, "another profile"),
+        ("[screen]\ndisplay = 'nne'".to_owned(), 2, "Did you mean none?"),
         ("\n[[rule]]\nservices = 'sudo'\nprofile = 'quick'".to_owned(), 3, "Write a list"),
         ("[[rule]]\nservices = ['*']\nprofile = 'quick'".to_owned(), 2, "no wildcards"),
         ("[rule]\nservices = ['sudo']\nprofile = 'quick'".to_owned(), 1, "[[rule]]"),
@@ -107,4 +110,17 @@ fn a_pattern_alone_is_planned_for_quick_and_no_harder_shipped_profile() {
     assert_eq!(plan("quick", &[]), Err(Shortfall::NoPattern));
     assert!(matches!(plan("standard", &[Factor::Pattern]), Err(Shortfall::TooWeak { .. })));
     assert!(plan("strict", &[Factor::Pattern]).is_err());
+}
+
+#[test]
+fn the_screen_is_for_ways_in_unless_a_rule_or_the_profile_says_otherwise() {
+    let wants = |rest: &str| {
+        let config = parse(&[&format!("[[rule]]\nservices = ['any']\n{rest}")]).unwrap();
+        ["login", "swaylock", "sudo", "polkit-1"]
+            .map(|service| config.rule_for("any", "alice").unwrap().wants_screen(service))
+    };
+    assert_eq!(wants("profile = 'standard'"), [true, true, false, false]);
+    assert_eq!(wants("profile = 'quick'\nscreen = true"), [true; 4]);
+    assert_eq!(wants("profile = 'quick'\nscreen = false"), [false; 4]);
+    assert_eq!(wants("profile = 'strict'"), [true; 4]);
 }

@@ -64,13 +64,18 @@ impl User {
     fn fail(&mut self, door: Door, times: usize) {
         for _ in 0..times {
             let charged = self.charge(door, -8.0).unwrap();
-            assert!(charged.compare(&self.template, &stroke(&[1, 2, 3, 6, 9], 10.0)).verdict().is_none());
+            assert!(
+                charged.compare(&self.template, &stroke(&[1, 2, 3, 6, 9], 10.0).into()).verdict().is_none()
+            );
         }
     }
 
     fn pass(&mut self, door: Door) {
-        let grant =
-            self.charge(door, -8.0).unwrap().compare(&self.template, &stroke(&Self::DOTS, 10.0)).verdict();
+        let grant = self
+            .charge(door, -8.0)
+            .unwrap()
+            .compare(&self.template, &stroke(&Self::DOTS, 10.0).into())
+            .verdict();
         self.ledger.refund(&grant.unwrap());
     }
 
@@ -150,7 +155,8 @@ fn a_grant_does_not_erase_a_try_that_was_charged_meanwhile() {
     let mut user = User::new();
     let charged = user.charge(Door::Root, -8.0).unwrap();
     user.fail(Door::Root, 1);
-    user.ledger.refund(&charged.compare(&user.template, &stroke(&User::DOTS, 10.0)).verdict().unwrap());
+    user.ledger
+        .refund(&charged.compare(&user.template, &stroke(&User::DOTS, 10.0).into()).verdict().unwrap());
     assert_eq!(user.left(), [Ok(3); 3]);
 }
 

@@ -127,6 +127,16 @@ impl Client {
         self.call("Remove", &(user, factor, device), drop).await
     }
 
+    /// An empty phrase removes it.
+    pub async fn set_phrase(
+        &mut self,
+        user: &str,
+        phrase: &str,
+        colour: &str,
+    ) -> Result<String, ClientError> {
+        self.call("SetPhrase", &(user, phrase, colour), drop).await
+    }
+
     pub async fn reset(&mut self, user: &str) -> Result<String, ClientError> {
         self.call("Reset", &(user,), drop).await
     }

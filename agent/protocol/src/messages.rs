@@ -11,6 +11,8 @@ pub struct Request {
     pub remote_host: Option<String>,
     pub remote_user: Option<String>,
     pub tty: Option<String>,
+    /// Seconds until the caller gives up.
+    pub timeout: Option<u32>,
 }
 
 /// Never a score.
@@ -58,6 +60,8 @@ pub struct Sitting {
     pub seat: Option<String>,
     /// A device's id or name.
     pub device: Option<String>,
+    /// Do without the screen.
+    pub gridless: Option<bool>,
     /// From root only: these stand in for the device.
     pub strokes: Option<Vec<WireStroke>>,
 }
@@ -89,6 +93,8 @@ pub enum Error {
     Invalid(String),
     /// The person's takes were not good enough.
     Refused(String),
+    /// The person said no.
+    Cancelled(String),
     #[zbus(error)]
     Bus(zbus::Error),
 }

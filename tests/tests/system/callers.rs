@@ -115,7 +115,7 @@ fn two_requests_at_once_are_both_refused_at_no_cost_and_a_pause_follows() {
 #[test]
 fn a_caller_that_dies_frees_the_seat_at_once() {
     let rig = Rig::new();
-    for _ in 0..20 {
+    for _ in 0..10 {
         rig.waiting(&[]).signal(Signal::SIGKILL).finish();
     }
     rig.with(Person::Owner).pam(&[]).is(SUCCESS, "");

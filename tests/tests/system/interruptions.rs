@@ -111,3 +111,15 @@ fn locking_the_account_or_removing_the_pattern_ends_the_attempt() {
     rig.write("etc/shadow", &format!("{}:!:::::::\n", rig.user())).unwrap();
     attempt.finish().is(AUTHINFO_UNAVAIL, "is locked");
 }
+
+#[test]
+fn a_program_that_keeps_asking_is_made_to_wait() {
+    let rig = Rig::new();
+    rig.with(Person::Nobody);
+    let is_served =
+        || rig.start_pam(&[]).until("message: ").signal(Signal::SIGKILL).finish().text.contains("Draw");
+    assert!((15..=18).contains(&(0..30).take_while(|_| is_served()).count()));
+    rig.stack(ENTER).pam(&["-a", PASSWORD]).is(SUCCESS, "");
+    rig.tacit(&["reset"]).is(0, "");
+    assert_free(&rig);
+}

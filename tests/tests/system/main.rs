@@ -4,6 +4,7 @@ mod enrolment;
 mod host;
 mod interruptions;
 mod lockout;
+mod screen;
 mod simulator;
 mod stacks;
 mod store;

@@ -107,6 +107,7 @@ fn failed_attempts_do_not_count_in_faillock_but_wrong_passwords_do() {
     let tally = || std::fs::metadata(&file).map_or(0, |file| file.len());
     // Five that are judged, and two more once Tacit is off.
     assert_eq!(rig.with(Stranger).pam(&["-t", "7", "-a", ""]).results(), [AUTH_ERR; 7]);
+    assert_eq!(rig.pam(&[]).code, AUTH_ERR, "giving up at the prompt");
     rig.signal_agent(Signal::SIGSTOP);
     assert_eq!(rig.pam(&["-a", ""]).code, AUTH_ERR);
     rig.kill_agent();

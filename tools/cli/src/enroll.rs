@@ -11,7 +11,8 @@ use crate::{
 
 #[derive(clap::Args)]
 #[command(after_help = "\
-Imagine nine dots in three rows, and join at least four in one stroke. You will draw it about ten times.
+Join at least four of nine dots in one stroke, about ten times. Tacit shows the dots on a screen of its own; without
+a display, imagine them.
 
 Examples:
   tacit enroll                                Enrol yourself; asks for your password

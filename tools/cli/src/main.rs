@@ -9,6 +9,7 @@ mod inspect;
 mod manage;
 mod measure;
 mod output;
+mod phrase;
 mod sitting;
 mod status;
 mod verify;
@@ -49,6 +50,8 @@ enum Command {
     Verify(verify::Arguments),
     /// Show what is enrolled, the tries left, and where Tacit is on
     Status(status::Arguments),
+    /// Choose the phrase and colour that prove Tacit's screen to you
+    Phrase(phrase::Arguments),
     /// Delete an enrolment
     Remove(manage::RemoveArguments),
     /// Turn Tacit back on after failed tries
@@ -70,6 +73,7 @@ fn main() -> ExitCode {
         Command::Enroll(arguments) => enroll::run(arguments, &global),
         Command::Verify(arguments) => verify::run(arguments, &global),
         Command::Status(arguments) => status::run(arguments, &global),
+        Command::Phrase(arguments) => phrase::run(arguments, &global),
         Command::Remove(arguments) => manage::remove(arguments, &global),
         Command::Reset(arguments) => manage::reset(arguments, &global),
         Command::Devices => devices::run(&global),

@@ -19,6 +19,9 @@ pub struct Where {
     /// Use the devices at this seat, as an administrator who is elsewhere
     #[arg(long, value_name = "SEAT")]
     seat: Option<String>,
+    /// Draw without Tacit's screen, anywhere on the device
+    #[arg(long)]
+    gridless: bool,
     /// Take the strokes from .evemu or .csv files (root only)
     #[arg(long, value_name = "FILE", num_args = 1..)]
     from: Vec<PathBuf>,
@@ -35,6 +38,7 @@ impl Where {
             user: self.user.name()?,
             seat: self.seat.clone(),
             device: self.device.clone(),
+            gridless: Some(self.gridless),
             strokes: Some(strokes).filter(|strokes| !strokes.is_empty()),
         })
     }

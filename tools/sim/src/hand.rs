@@ -40,8 +40,8 @@ impl Hand {
         Self { legs: (1..targets.len()).map(leg).collect(), targets }
     }
 
-    /// One stroke, somewhere on the pad at some size. `looseness` scales how much it strays from the habit.
-    pub(crate) fn draw(&self, looseness: f32, random: &mut Rng) -> Stroke {
+    /// One stroke, over the grid or else somewhere on the pad at some size. `looseness` scales how much it strays from the habit.
+    pub(crate) fn draw(&self, looseness: f32, on_grid: bool, random: &mut Rng) -> Stroke {
         let mut stray = |size: f32| spread(random, size * looseness);
         let targets: Vec<_> =
             self.targets.iter().map(|target| target.map(|axis| axis + stray(0.012))).collect();
@@ -59,7 +59,7 @@ impl Hand {
             .collect();
         let end_ms = starts.iter().zip(&legs).map(|(start, leg)| start + leg.duration_ms).fold(0.0, f32::max);
 
-        let size = 0.6 + 0.3 * random.f32();
+        let size = if on_grid { 1.0 } else { 0.6 + 0.3 * random.f32() };
         let corner = [random.f32(), random.f32()].map(|share| share * (1.0 - size));
         let sample = |frame: u32| {
             let t_ms = frame as f32 * FRAME_MS;

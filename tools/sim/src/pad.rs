@@ -99,6 +99,11 @@ impl Pad {
         }
     }
 
+    pub(crate) fn aim_at_grid(&self, on_grid: bool) {
+        let mut artist = self.artist.lock().expect("no holder panics");
+        (artist.people.on_grid, artist.ready) = (on_grid, None);
+    }
+
     /// Makes the next stroke of whoever is in the chair, unless it is made.
     pub(crate) fn get_ready(&self) {
         let named = fs::read_to_string(&self.chair).unwrap_or_default();

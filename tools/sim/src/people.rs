@@ -28,6 +28,8 @@ pub struct People {
     dots: Dots,
     owner: Hand,
     drawn_by_owner: usize,
+    /// Whether they can see a grid to aim at.
+    pub(crate) on_grid: bool,
     random: Rng,
 }
 
@@ -39,26 +41,30 @@ impl People {
             let owner = Hand::new(&dots, &mut random);
             // A sloppy hand can turn good dots into a guessable shape. A person would choose again too.
             let mut enrolment = Enrolment::new(&[], false);
-            let mut takes = (0..Enrolment::WANTED_TAKES).map(|_| owner.draw(1.5 * ENROLLING, &mut random));
+            let mut takes =
+                (0..Enrolment::WANTED_TAKES).map(|_| owner.draw(1.5 * ENROLLING, false, &mut random));
             if takes.all(|take| enrolment.offer(take).is_ok()) && enrolment.is_complete() {
-                return Self { dots, owner, drawn_by_owner: 0, random };
+                return Self { dots, owner, drawn_by_owner: 0, on_grid: false, random };
             }
         }
     }
 
     /// Each of a watcher's or a stranger's tries is by someone new.
     pub fn stroke_by(&mut self, person: Person) -> Option<Stroke> {
-        let random = &mut self.random;
+        let (random, on_grid) = (&mut self.random, self.on_grid);
         Some(match person {
             Person::Owner => {
                 self.drawn_by_owner += 1;
                 self.owner.draw(
                     if self.drawn_by_owner <= Enrolment::WANTED_TAKES { ENROLLING } else { PRACTISED },
+                    on_grid,
                     random,
                 )
             }
-            Person::Watcher | Person::Replay => Hand::new(&self.dots, random).draw(ENROLLING, random),
-            Person::Stranger => Hand::new(&some_dots(random), random).draw(ENROLLING, random),
+            Person::Watcher | Person::Replay => {
+                Hand::new(&self.dots, random).draw(ENROLLING, on_grid, random)
+            }
+            Person::Stranger => Hand::new(&some_dots(random), random).draw(ENROLLING, on_grid, random),
             Person::Nobody => return None,
         })
     }

@@ -114,6 +114,11 @@ impl World {
         *self.pad.pacing.lock().expect("no holder panics") = pacing;
     }
 
+    /// Whether people draw over the whole pad, which stands for the grid.
+    pub fn aim_at_grid(&self, on_grid: bool) {
+        self.pad.aim_at_grid(on_grid);
+    }
+
     pub fn seat(&self, person: Person) -> Result<()> {
         Self::seat_in(self.folder.path(), person)
     }
@@ -206,10 +211,14 @@ fn lay_out(root: &Path, Setup { binaries, user, uid, profile, .. }: &Setup) -> R
     let here =
         here.context("PAM files cannot name a folder with spaces or symbols. Set TMPDIR to a plainer one")?;
     let config = format!(
-        "[[rule]]\nservices = [\"tacit\"]\nprofile = \"{profile}\"\n\n[[device]]\nname = \"{PAD}\"\nsocket = \"{here}/pad\"\n"
+        "[[rule]]\nservices = [\"tacit\"]\nprofile = \"{profile}\"\n\n[[device]]\nname = \"{PAD}\"\nsocket = \"{here}/pad\"\n\n[screen]\ndisplay = \"none\"\n"
     );
     write(root, "etc/tacit.toml", &config)?;
-    write(root, "etc/passwd", &format!("{user}:x:{uid}:{uid}::/:/bin/sh\n"))?;
+    write(
+        root,
+        "etc/passwd",
+        &format!("{user}:x:{uid}:{uid}::/:/bin/sh\ntacit-screen:x:65534:65534::/:/bin/false\n"),
+    )?;
     write(root, "etc/shadow", &format!("{user}:$simulated$password:::::::\n"))?;
     write(
         root,

@@ -6,6 +6,7 @@ mod process;
 use tacit_protocol::{Error, Request};
 
 use self::process::Process;
+pub use self::process::command_line;
 use crate::{
     accounts::Account,
     agent::{Agent, unavailable},
@@ -52,12 +53,15 @@ impl Agent {
             return Err(going_to_sleep());
         }
         let session = self.logind.session_of(pid).await.map_err(unavailable)?;
-        let seats = match &session {
+        let mut seats = match &session {
             Some(session @ Session { active: true, seat: Some(id), .. }) => {
                 vec![Seat { id: id.clone(), active: Some(session.clone()) }]
             }
             _ => self.logind.seats().await.map_err(unavailable)?,
         };
+        for seat in seats.iter_mut().filter(|seat| seat.active.is_none()) {
+            seat.active = self.display.covered(&seat.id);
+        }
         Ok(Origin { is_root: call.is_root(), real_uid, session, seats, request })
     }
 }

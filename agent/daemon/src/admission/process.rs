@@ -42,6 +42,24 @@ impl Process {
     }
 }
 
+/// The caller's arguments, after `name`. Whoever ran it chose what it calls itself, so that is left out. `None`
+/// past what the screen can be sent: part of a command could hide the rest.
+pub fn command_line(call: &Call, name: &str) -> Option<Vec<String>> {
+    const MAX_BYTES: usize = tacit_screen::wire::MAX_MESSAGE_BYTES / 2;
+    const MAX_WORDS: usize = 20_000;
+    let line = read(call.pid, "cmdline")
+        .ok()
+        .filter(|line| line.len() <= MAX_BYTES && line.matches('\0').count() <= MAX_WORDS)?;
+    let program = name.split('-').next().unwrap_or(name);
+    Some(
+        [program]
+            .into_iter()
+            .chain(line.strip_suffix('\0')?.split('\0').skip(1))
+            .map(str::to_owned)
+            .collect(),
+    )
+}
+
 /// A process chooses its name, which need not be UTF-8. The kernel escapes line ends in it.
 fn read(pid: u32, file: &str) -> io::Result<String> {
     Ok(String::from_utf8_lossy(&fs::read(format!("/proc/{pid}/{file}"))?).into_owned())

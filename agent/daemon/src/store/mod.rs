@@ -4,6 +4,7 @@
 //! key
 //! enrolled/NAME
 //! users/UID-NAME/pattern
+//! users/UID-NAME/phrase
 //! users/UID-NAME/tries
 //! ```
 
@@ -21,11 +22,12 @@ use std::{
 };
 
 pub use error::StoreError;
-pub use patterns::Patterns;
-use serde::de::DeserializeOwned;
+pub use patterns::{Patterns, Taken};
+use serde::{Serialize, de::DeserializeOwned};
 use tacit_factors::Factor;
 use tacit_policy::Ledger;
 use tacit_protocol::marker;
+use tacit_screen::Greeting;
 use tokio::{
     sync::{Mutex, MutexGuard},
     task::spawn_blocking,
@@ -50,6 +52,7 @@ pub struct Store {
 #[derive(Clone, Copy)]
 pub enum Record {
     Takes(Factor),
+    Greeting,
     Ledger,
 }
 
@@ -118,10 +121,30 @@ impl Store {
     }
 
     pub async fn save_patterns(&self, account: &Account, patterns: &Patterns) -> Result<(), StoreError> {
-        let record = Record::Takes(Factor::Pattern);
+        self.save(account, Record::Takes(Factor::Pattern), patterns).await
+    }
+
+    pub fn greeting(&self, account: &Account) -> Result<Option<Greeting>, StoreError> {
+        Ok(self.read(account, Record::Greeting)?.flatten())
+    }
+
+    pub async fn save_greeting(
+        &self,
+        account: &Account,
+        greeting: &Option<Greeting>,
+    ) -> Result<(), StoreError> {
+        self.save(account, Record::Greeting, greeting).await
+    }
+
+    async fn save(
+        &self,
+        account: &Account,
+        record: Record,
+        content: &impl Serialize,
+    ) -> Result<(), StoreError> {
         let path = self.path(account, record);
         let content =
-            Zeroizing::new(postcard::to_stdvec(patterns).map_err(io::Error::other).map_err(at(&path))?);
+            Zeroizing::new(postcard::to_stdvec(content).map_err(io::Error::other).map_err(at(&path))?);
         let (sealed, target) = (self.seal(account, record, &content)?, path.clone());
         in_background(move || disk::replace(&target, &sealed)).await.map_err(at(&path))
     }
@@ -155,7 +178,9 @@ impl Store {
     /// Deletes what opens, and sets aside what does not. Returns sentences that say where.
     pub fn remove(&self, account: &Account) -> Result<String, StoreError> {
         let mut kept = String::new();
-        for record in Factor::ALL.iter().map(|&factor| Record::Takes(factor)).chain([Record::Ledger]) {
+        for record in
+            Factor::ALL.iter().map(|&factor| Record::Takes(factor)).chain([Record::Greeting, Record::Ledger])
+        {
             kept.extend(self.set_aside_if_damaged(account, record)?);
             let path = self.path(account, record);
             if path.exists() {
@@ -177,6 +202,7 @@ impl Store {
         let path = self.path(account, record);
         let opened = match record {
             Record::Takes(Factor::Pattern) => self.patterns(account).map(drop),
+            Record::Greeting => self.greeting(account).map(drop),
             Record::Ledger => self.ledger(account).map(drop),
         };
         match opened {
@@ -239,6 +265,7 @@ impl Record {
     fn label(self) -> &'static str {
         match self {
             Self::Takes(factor) => factor.name(),
+            Self::Greeting => "phrase",
             Self::Ledger => "tries",
         }
     }
@@ -246,6 +273,7 @@ impl Record {
     fn remedy(self) -> &'static str {
         match self {
             Self::Takes(_) => "tacit remove, then tacit enroll",
+            Self::Greeting => "tacit phrase",
             Self::Ledger => "sudo tacit reset",
         }
     }

@@ -1,19 +1,21 @@
 //! A user's pattern as the store keeps it: the takes themselves, so that a better matcher needs no new enrolment.
 
 use serde::{Deserialize, Serialize};
-use tacit_factors::pattern::{Matcher, Stroke, Template};
+use tacit_factors::pattern::{Dots, Drawn, Matcher, Stroke, Template};
 use tacit_protocol::Error;
 use tacit_sensors::touch::Device;
 
 use crate::agent::unavailable;
 
-/// On each device. The matchers use the newest ten; the oldest make way past this.
+/// Of each kind, on each device. The matchers use the newest ten; the oldest make way past this.
 const MAX_TAKES: usize = 30;
 const MAX_DEVICES: usize = 16;
 
 /// The layout of these types is part of the store's format.
 #[derive(Default, PartialEq, Serialize, Deserialize)]
 pub struct Patterns {
+    /// Known once the pattern has been drawn on the grid.
+    pub dots: Option<Dots>,
     pub devices: Vec<Takes>,
 }
 
@@ -22,7 +24,16 @@ pub struct Patterns {
 pub struct Takes {
     pub device_id: String,
     pub device_name: String,
-    pub strokes: Vec<Stroke>,
+    pub on_grid: Vec<Stroke>,
+    pub gridless: Vec<Stroke>,
+}
+
+/// What one enrolment has collected.
+pub struct Taken {
+    pub device: Device,
+    pub dots: Option<Dots>,
+    pub on_grid: Vec<Stroke>,
+    pub gridless: Vec<Stroke>,
 }
 
 impl Patterns {
@@ -46,27 +57,34 @@ impl Patterns {
     }
 
     pub fn all_takes(&self) -> Vec<Stroke> {
-        self.devices.iter().flat_map(|takes| &takes.strokes).cloned().collect()
+        self.devices.iter().flat_map(|takes| takes.on_grid.iter().chain(&takes.gridless)).cloned().collect()
     }
 
-    pub fn template(&self, device_id: &str, matcher: Matcher) -> Result<Template, Error> {
-        let takes = self.on(device_id).map_or(&[][..], |takes| &takes.strokes);
-        Template::derive(takes, matcher)
-            .map_err(|error| unavailable(format!("The enrolment cannot be used: {error}. Enrol again.")))
+    /// Takes that were drawn as `drawn` was, with or without the grid, go last and so count most.
+    pub fn template(&self, device_id: &str, drawn: &Drawn, matcher: Matcher) -> Result<Template, Error> {
+        let mut kinds = self.on(device_id).map_or([&[][..]; 2], |takes| [&takes.on_grid, &takes.gridless]);
+        kinds.rotate_left(drawn.dots.is_some().into());
+        let template =
+            Template::derive(&kinds.concat(), matcher).map(|template| template.with_dots(self.dots.clone()));
+        template.map_err(|error| unavailable(format!("The enrolment cannot be used: {error}. Enrol again.")))
     }
 
-    pub fn add(&mut self, device: &Device, strokes: Vec<Stroke>) -> Result<(), Error> {
+    pub fn add(&mut self, Taken { device, dots, on_grid, gridless }: Taken) -> Result<(), Error> {
         let index = self.devices.iter().position(|takes| takes.device_id == device.id).unwrap_or_else(|| {
             self.devices.push(Takes {
-                device_id: device.id.clone(),
-                device_name: device.name.clone(),
-                strokes: Vec::new(),
+                device_id: device.id,
+                device_name: device.name,
+                on_grid: Vec::new(),
+                gridless: Vec::new(),
             });
             self.devices.len() - 1
         });
-        let takes = &mut self.devices[index].strokes;
-        takes.extend(strokes);
-        takes.drain(..takes.len().saturating_sub(MAX_TAKES));
+        let takes = &mut self.devices[index];
+        for (kept, new) in [(&mut takes.on_grid, on_grid), (&mut takes.gridless, gridless)] {
+            kept.extend(new);
+            kept.drain(..kept.len().saturating_sub(MAX_TAKES));
+        }
+        self.dots = self.dots.take().or(dots);
         if self.devices.len() > MAX_DEVICES {
             return Err(Error::Invalid(format!(
                 "A pattern can be on at most {MAX_DEVICES} devices. Remove one first."

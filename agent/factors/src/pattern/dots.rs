@@ -1,5 +1,6 @@
 //! The nine dots, under the rules of Android's `LockPatternView`.
 
+use serde::{Deserialize, Serialize};
 use zeroize::ZeroizeOnDrop;
 
 use super::{
@@ -12,7 +13,8 @@ use super::{
 pub(super) const HIT_RADIUS: f32 = 0.1;
 
 /// A legal pattern: four to nine dots, numbered 1 to 9 row by row. It is a secret.
-#[derive(Clone, PartialEq, Eq, ZeroizeOnDrop)]
+#[derive(Clone, PartialEq, Eq, Serialize, Deserialize, ZeroizeOnDrop)]
+#[serde(try_from = "Vec<u8>", into = "Vec<u8>")]
 pub struct Dots {
     /// Zero beyond `count`.
     numbers: [u8; 9],
@@ -35,8 +37,18 @@ impl Dots {
 
     /// The dots that `stroke` collects on a grid that spans 0 to 1, or `None` if they are too few.
     pub fn trace(stroke: &Stroke) -> Option<Self> {
+        Self::along(stroke.points()).complete()
+    }
+
+    /// Which dots these points collect, row by row, however few.
+    pub fn touched(points: impl IntoIterator<Item = [f32; 2]>) -> [bool; 9] {
+        let dots = Self::along(points);
+        std::array::from_fn(|index| dots.numbers.contains(&(index as u8 + 1)))
+    }
+
+    pub(super) fn along(points: impl IntoIterator<Item = Point>) -> Self {
         let mut dots = Self::NONE;
-        for point in stroke.points() {
+        for point in points {
             let hit = (1..=9).find(|&number| distance(point, centre(number)) < HIT_RADIUS);
             if let Some(number) = hit.filter(|number| !dots.numbers.contains(number)) {
                 if let Some(middle) = dots.jumped_on_the_way_to(number) {
@@ -45,7 +57,7 @@ impl Dots {
                 dots.push(number);
             }
         }
-        dots.complete()
+        dots
     }
 
     /// All 389,112 legal patterns.
@@ -101,8 +113,22 @@ impl Dots {
         self.count += 1;
     }
 
-    fn complete(self) -> Option<Self> {
+    pub(super) fn complete(self) -> Option<Self> {
         (self.count >= Self::FEWEST).then_some(self)
+    }
+}
+
+impl TryFrom<Vec<u8>> for Dots {
+    type Error = DotsError;
+
+    fn try_from(numbers: Vec<u8>) -> Result<Self, DotsError> {
+        Self::new(&zeroize::Zeroizing::new(numbers))
+    }
+}
+
+impl From<Dots> for Vec<u8> {
+    fn from(dots: Dots) -> Self {
+        dots.numbers().to_vec()
     }
 }
 

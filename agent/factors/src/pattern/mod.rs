@@ -1,6 +1,7 @@
 //! The pattern: its shape is the secret, and the way that it is drawn is the evidence.
 
 mod dots;
+mod drawn;
 mod enrolment;
 mod geometry;
 mod guessable;
@@ -13,6 +14,7 @@ mod stroke;
 mod template;
 
 pub use dots::{Dots, DotsError};
+pub use drawn::Drawn;
 pub use enrolment::{Enrolment, EnrolmentError, Hint, Offer};
 pub use matcher::{Matcher, UnknownMatcher};
 pub use stroke::{Sample, Stroke, StrokeError};

@@ -1,5 +1,5 @@
 use super::{
-    Matcher, Stroke, motion, paper,
+    Dots, Drawn, Matcher, Stroke, motion, paper,
     path::Path,
     shape::{Outline, SAME_SHAPE},
 };
@@ -7,6 +7,7 @@ use crate::Bits;
 
 /// What the enrolment takes say about a pattern and its owner. It is a secret.
 pub struct Template {
+    dots: Option<Dots>,
     outlines: Vec<Outline>,
     matcher: Matcher,
     model: Model,
@@ -37,7 +38,18 @@ impl Template {
             Matcher::Motion => Model::Motion(motion::Model::derive(&paths)),
             Matcher::Paper => Model::Paper(paper::Model::derive(takes, &paths)),
         };
-        Ok(Self { outlines: paths.iter().map(Outline::of).collect(), matcher, model })
+        Ok(Self { dots: None, outlines: paths.iter().map(Outline::of).collect(), matcher, model })
+    }
+
+    /// The dots, where they were chosen on a grid.
+    #[must_use]
+    pub fn with_dots(self, dots: Option<Dots>) -> Self {
+        Self { dots, ..self }
+    }
+
+    /// On a grid the dots must be exactly right. Without one the shape must be.
+    pub fn has_dots_of(&self, drawn: &Drawn) -> bool {
+        if drawn.dots.is_some() { drawn.dots == self.dots } else { self.has_shape_of(&drawn.stroke) }
     }
 
     /// Whether `stroke` shows the right dots, wherever and however large it was drawn.

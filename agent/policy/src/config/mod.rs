@@ -18,8 +18,9 @@ use crate::{Profile, Rule, rule::Clause};
 
 /// The name that a rule gives in place of a profile's to turn Tacit off.
 const OFF: &str = "off";
-/// `login` ends the whole conversation after 60 seconds, and the module gives up after 45.
-const LONGEST_TIME_LIMIT_S: u64 = 40;
+/// The module's `timeout=` must be raised too, past 45.
+const LONGEST_TIME_LIMIT_S: u64 = 300;
+const LONGEST_LIFT_MS: u64 = 2000;
 
 /// A configuration that has been checked. The default names no service, so it lets nobody in.
 #[derive(Clone, Debug, Default)]
@@ -27,6 +28,7 @@ pub struct Config {
     /// In the order in which they are tried.
     clauses: Vec<Clause>,
     pub pattern: PatternSettings,
+    pub display: DisplaySetting,
     /// By the name that the device gives itself.
     pub devices: BTreeMap<String, DeviceSettings>,
 }
@@ -44,7 +46,18 @@ pub struct DeviceSettings {
     pub socket: Option<PathBuf>,
     pub built_in: Option<bool>,
     pub calibration: Option<[f32; 6]>,
-    pub quarter_turns: u8,
+    pub quarter_turns: Option<u8>,
+    /// The connector of the display that it lies on.
+    pub output: Option<String>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub enum DisplaySetting {
+    #[default]
+    Auto,
+    None,
+    /// Frames go to this file, and no terminal is taken.
+    File(PathBuf),
 }
 
 impl Config {
@@ -69,6 +82,9 @@ impl Config {
             let clauses = file.rule.into_iter().map(|table| clause(source, table, &profiles));
             config.clauses.splice(..0, clauses.collect::<Result<Vec<_>, _>>()?);
             config.pattern.update(source, file.pattern)?;
+            if let Some(display) = file.screen.display {
+                config.display = DisplaySetting::parse(source, &display)?;
+            }
             for table in file.device {
                 config.devices.entry(table.name.clone()).or_default().update(source, table)?;
             }
@@ -79,6 +95,12 @@ impl Config {
     /// The first rule that covers the request, unless it turns Tacit off.
     pub fn rule_for(&self, service: &str, user: &str) -> Option<&Rule> {
         self.clauses.iter().find(|clause| clause.covers(service, user))?.rule.as_ref()
+    }
+
+    /// For enrolling: someone whose finger may lift at any service may lift it there too.
+    pub fn most_patient_rule_for(&self, user: &str) -> Rule {
+        let patient = self.rules_for(user).map(|(_, rule)| rule).max_by_key(|rule| rule.lift_tolerance);
+        patient.cloned().unwrap_or_else(|| Rule::with(Profile::quick()))
     }
 
     /// Every service that Tacit is on for, for this user.
@@ -108,7 +130,7 @@ fn profile(source: Source, name: &Spanned<String>, table: &syntax::Profile) -> R
     let threshold = Bits::new(*table.bits.get_ref()).filter(|bits| bits.get() >= -Bits::CAP.get());
     let threshold = threshold
         .ok_or_else(|| source.error(&table.bits, "bits is out of range", "Give a number from -8 up."))?;
-    Ok(Profile { name: text.clone(), threshold, needs_screen: false })
+    Ok(Profile { name: text.clone(), threshold, needs_screen: table.screen })
 }
 
 fn clause(
@@ -131,29 +153,46 @@ fn clause(
         let advice = "Name each service as its file in /etc/pam.d is named; there are no wildcards.";
         return Err(source.error(&table.services, format!("{odd:?} is not a service's name"), advice));
     }
-    let time_limit = match &table.time_limit {
-        None => Rule::DEFAULT_TIME_LIMIT,
-        Some(seconds) if (1..=LONGEST_TIME_LIMIT_S).contains(seconds.get_ref()) => {
-            Duration::from_secs(*seconds.get_ref())
+    let bounded = |key: &str, value: &Option<Spanned<u64>>, least, most| match value {
+        Some(value) if !(least..=most).contains(value.get_ref()) => {
+            Err(source.error(value, format!("{key} is out of range"), format!("Give {least} to {most}.")))
         }
-        Some(seconds) => {
-            return Err(source.error(
-                seconds,
-                "time_limit is out of range",
-                format!("Give 1 to {LONGEST_TIME_LIMIT_S} seconds."),
-            ));
-        }
+        value => Ok(value.as_ref().map(|value| *value.get_ref())),
     };
+    let time_limit = bounded("time_limit", &table.time_limit, 1, LONGEST_TIME_LIMIT_S)?
+        .map_or(Rule::DEFAULT_TIME_LIMIT, Duration::from_secs);
+    let lift_tolerance = Duration::from_millis(
+        bounded("lift_tolerance_ms", &table.lift_tolerance_ms, 0, LONGEST_LIFT_MS)?.unwrap_or(0),
+    );
     let name = table.profile.get_ref();
     let profile = profiles.get(name).cloned();
     if profile.is_none() && name != OFF {
         let advice = nearest(name, profiles.keys().map(String::as_str).chain([OFF]));
         return Err(source.error(&table.profile, format!("there is no profile called {name:?}"), advice));
     }
+    if let Some(off) = table
+        .screen
+        .as_ref()
+        .filter(|screen| !screen.get_ref() && profile.as_ref().is_some_and(Profile::needs_screen))
+    {
+        return Err(source.error(
+            off,
+            format!("the profile {name} needs the screen"),
+            "Delete this line, or choose another profile.",
+        ));
+    }
+    let (trail, screen) = (table.trail.unwrap_or(true), table.screen.map(Spanned::into_inner));
     Ok(Clause {
         services: table.services.get_ref().iter().map(|service| service.to_ascii_lowercase()).collect(),
         users: table.users.map(Spanned::into_inner),
-        rule: profile.map(|profile| Rule { profile, other_users: table.other_users, time_limit }),
+        rule: profile.map(|profile| Rule {
+            profile,
+            other_users: table.other_users,
+            time_limit,
+            lift_tolerance,
+            trail,
+            screen,
+        }),
     })
 }
 
@@ -176,11 +215,27 @@ impl PatternSettings {
     }
 }
 
+impl DisplaySetting {
+    fn parse(source: Source, value: &Spanned<String>) -> Result<Self, ConfigError> {
+        match value.get_ref().as_str() {
+            "auto" => Ok(Self::Auto),
+            "none" => Ok(Self::None),
+            path if path.starts_with('/') => Ok(Self::File(path.into())),
+            other => Err(source.error(
+                value,
+                format!("{other:?} is not a display setting"),
+                nearest(other, ["auto", "none"].into_iter()),
+            )),
+        }
+    }
+}
+
 impl DeviceSettings {
     fn update(&mut self, source: Source, table: syntax::Device) -> Result<(), ConfigError> {
         self.ignore = table.ignore.unwrap_or(self.ignore);
         self.allow_virtual = table.allow_virtual.unwrap_or(self.allow_virtual);
         self.built_in = table.built_in.or(self.built_in);
+        self.output = table.output.or(self.output.take());
         if let Some(socket) = table.socket {
             if !socket.get_ref().is_absolute() {
                 return Err(source.error(&socket, "the socket's path is relative", "Start it with /."));
@@ -197,8 +252,9 @@ impl DeviceSettings {
         }
         if let Some(degrees) = table.rotate {
             let turns = (0..4).find(|&turns| 90 * i64::from(turns) == *degrees.get_ref());
-            self.quarter_turns = turns
-                .ok_or_else(|| source.error(&degrees, "rotate is out of range", "Give 0, 90, 180 or 270."))?;
+            self.quarter_turns = Some(turns.ok_or_else(|| {
+                source.error(&degrees, "rotate is out of range", "Give 0, 90, 180 or 270.")
+            })?);
         }
         Ok(())
     }

@@ -11,6 +11,7 @@ pub(super) struct File {
     pub(super) rule: Vec<Rule>,
     pub(super) profile: BTreeMap<Spanned<String>, Profile>,
     pub(super) pattern: Pattern,
+    pub(super) screen: Screen,
     pub(super) device: Vec<Device>,
 }
 
@@ -23,12 +24,17 @@ pub(super) struct Rule {
     #[serde(default)]
     pub(super) other_users: bool,
     pub(super) time_limit: Option<Spanned<u64>>,
+    pub(super) lift_tolerance_ms: Option<Spanned<u64>>,
+    pub(super) trail: Option<bool>,
+    pub(super) screen: Option<Spanned<bool>>,
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a [profile.NAME] table")]
 pub(super) struct Profile {
     pub(super) bits: Spanned<f64>,
+    #[serde(default)]
+    pub(super) screen: bool,
 }
 
 #[derive(Default, Deserialize)]
@@ -46,6 +52,13 @@ pub(super) struct Device {
     pub(super) allow_virtual: Option<bool>,
     pub(super) socket: Option<Spanned<PathBuf>>,
     pub(super) built_in: Option<bool>,
+    pub(super) output: Option<String>,
     pub(super) calibration: Option<Spanned<Vec<f32>>>,
     pub(super) rotate: Option<Spanned<i64>>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a [screen] table")]
+pub(super) struct Screen {
+    pub(super) display: Option<Spanned<String>>,
 }

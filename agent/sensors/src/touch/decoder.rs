@@ -43,6 +43,8 @@ pub struct Frame {
     pub touches: Vec<Touch>,
     /// Several fingers are down on a device that cannot tell them apart.
     pub crowded: bool,
+    /// Where a pen or a mouse is, whether or not it is down.
+    pub pointer: Option<Touch>,
 }
 
 pub enum Report<'a> {
@@ -54,6 +56,8 @@ pub enum Report<'a> {
 pub struct Decoder {
     protocol: Protocol,
     semi_mt: bool,
+    /// It has a position while nothing touches.
+    hovers: bool,
     /// The key that means "touching". Without one, pressure does.
     touch_key: Option<KeyCode>,
     /// Type B's slots, or the one position of the protocols without slots. Values outlive a contact, since
@@ -84,6 +88,7 @@ impl Decoder {
         Some(Self {
             protocol,
             semi_mt: description.semi_mt,
+            hovers: description.has_key(KeyCode::BTN_TOOL_PEN) || !description.has_key(KeyCode::BTN_TOUCH),
             touch_key: match protocol {
                 Protocol::Mouse => Some(KeyCode::BTN_LEFT),
                 _ if description.has_key(KeyCode::BTN_TOUCH) => Some(KeyCode::BTN_TOUCH),
@@ -199,6 +204,7 @@ impl Decoder {
             }
             Protocol::Single | Protocol::Mouse => {
                 let touch = self.slots[0].touch;
+                self.frame.pointer = Some(touch).filter(|_| self.hovers);
                 let down = self.touch_key.map_or(touch.pressure > 0, |key| self.held.contains(&key));
                 self.last_id += u64::from(self.frame.touches.is_empty());
                 self.frame.touches.clear();

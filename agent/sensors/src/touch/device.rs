@@ -13,6 +13,10 @@ pub struct Device {
     /// A shut lid covers it.
     pub built_in: bool,
     pub transform: Transform,
+    /// The part of `transform` that says how the device is held, where that has been said.
+    pub quarter_turns: Option<u8>,
+    /// The connector of the display that it lies on.
+    pub output: Option<String>,
     pub source: Source,
 }
 
@@ -44,12 +48,19 @@ impl Device {
             seat: super::discover::DEFAULT_SEAT.to_owned(),
             built_in: false,
             transform: Transform::IDENTITY,
+            quarter_turns: None,
+            output: None,
             source: Source::Socket(path.to_owned()),
         })
     }
 }
 
 impl Kind {
+    /// Whether its surface stands for the whole display.
+    pub fn is_direct(self) -> bool {
+        matches!(self, Self::Touchscreen | Self::Pen)
+    }
+
     pub fn name(self) -> &'static str {
         match self {
             Self::Touchscreen => "touchscreen",

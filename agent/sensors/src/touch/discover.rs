@@ -67,6 +67,8 @@ fn describe(node: &udev::Device) -> Option<Device> {
         transform: property("LIBINPUT_CALIBRATION_MATRIX")
             .and_then(Transform::parse)
             .unwrap_or(Transform::IDENTITY),
+        quarter_turns: None,
+        output: property("WL_OUTPUT").map(str::to_owned),
         source,
     })
 }

@@ -2,8 +2,8 @@ use evdev::AbsoluteAxisCode as Axis;
 
 use super::{Description, Protocol, Range, Touch};
 
-/// A mouse has no edges. A thousand counts, about an inch, stand for the width of a surface.
-const MOUSE_RANGE: Range = Range { min: 0, max: 1000 };
+/// A mouse has no edges. A thousand counts, about an inch, stand for the width of a surface, and it starts in the middle.
+const MOUSE_RANGE: Range = Range { min: -500, max: 500 };
 
 /// An affine map of the unit square, in libinput's order: `x' = ax + by + c`, `y' = dx + ey + f`.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -25,7 +25,7 @@ impl Transform {
         numbers.try_into().ok().map(Self)
     }
 
-    fn apply(self, [x, y]: [f32; 2]) -> [f32; 2] {
+    pub fn apply(self, [x, y]: [f32; 2]) -> [f32; 2] {
         let [a, b, c, d, e, f] = self.0;
         [a * x + b * y + c, d * x + e * y + f]
     }

@@ -20,4 +20,4 @@ pub use discover::discover;
 pub use geometry::Transform;
 pub use live::{Input, Panel, PanelError};
 pub use recording::{Contact, Recording, RecordingError, Tally};
-pub use tracer::{Spoiled, Traced, Tracer};
+pub use tracer::{Glimpse, Spoiled, Traced, Tracer};

@@ -1,5 +1,7 @@
 //! What a touch recording holds: its contacts as the file has them, and its strokes as the agent would see them.
 
+use std::time::Duration;
+
 use evdev::{EventType, KeyCode};
 use tacit_factors::pattern::{Sample, Stroke, StrokeError};
 
@@ -77,7 +79,7 @@ impl Recording {
         let (Some(protocol), Some(mut decoder), Some(mut tracer)) = (
             description.protocol(),
             Decoder::new(description),
-            Tracer::new(description, Transform::IDENTITY),
+            Tracer::new(description, Transform::IDENTITY, Duration::ZERO),
         ) else {
             return Err(RecordingError::NotTouch);
         };
@@ -109,6 +111,7 @@ impl Recording {
         while let Some(traced) = tracer.pop() {
             match traced {
                 Traced::Stroke(stroke) => recording.strokes.push(stroke),
+                Traced::Slight(_) => recording.spoiled = Some(Spoiled::TooSlight),
                 Traced::Spoiled(why) => recording.spoiled = Some(why),
             }
         }

@@ -1,6 +1,6 @@
 //! Turns frames into strokes, leaving out palms, resting fingers and taps.
 
-use std::{collections::VecDeque, fmt};
+use std::{collections::VecDeque, fmt, time::Duration};
 
 use tacit_factors::pattern::{Sample, Stroke};
 use zeroize::Zeroizing;
@@ -18,7 +18,18 @@ const HANDOVER_REACH: f32 = 0.25;
 
 pub enum Traced {
     Stroke(Stroke),
+    /// A tap or a swipe.
+    Slight(Stroke),
     Spoiled(Spoiled),
+}
+
+/// What is going on now.
+#[derive(Default)]
+pub struct Glimpse<'a> {
+    /// The touch that has gone furthest: when it began, and its samples so far.
+    pub touch: Option<(i64, &'a [Sample])>,
+    /// Where a pen or a mouse is.
+    pub hover: Option<[f32; 2]>,
 }
 
 /// Why a touch gave no stroke. None of these looks at the secret, so none costs a try.
@@ -51,20 +62,33 @@ pub struct Tracer {
     /// Events were lost, so whatever is down in the next frame began at an unknown time.
     lost: bool,
     finished: VecDeque<Traced>,
+    hover: Option<[f32; 2]>,
+    lift_tolerance_us: i64,
+    /// A touch that has lifted and may yet come back, and when it lifted.
+    lifted: Option<(Trail, i64)>,
 }
 
 struct Trail {
     id: u64,
     start_us: i64,
     samples: Zeroizing<Vec<Sample>>,
+    travelled: f32,
     spoiled: Option<Spoiled>,
 }
 
 impl Tracer {
     /// `None` for a device that cannot draw.
-    pub fn new(description: &Description, transform: Transform) -> Option<Self> {
+    pub fn new(description: &Description, transform: Transform, lift_tolerance: Duration) -> Option<Self> {
         let geometry = Geometry::new(description, transform)?;
-        Some(Self { geometry, trails: Vec::new(), lost: false, finished: VecDeque::new() })
+        Some(Self {
+            geometry,
+            trails: Vec::new(),
+            lost: false,
+            finished: VecDeque::new(),
+            hover: None,
+            lift_tolerance_us: lift_tolerance.as_micros() as i64,
+            lifted: None,
+        })
     }
 
     pub fn push(&mut self, report: &Report<'_>) {
@@ -79,7 +103,34 @@ impl Tracer {
         self.finished.pop_front()
     }
 
+    pub fn glimpse(&self) -> Glimpse<'_> {
+        let trails = self.trails.iter().chain(self.lifted.iter().map(|(trail, _)| trail));
+        let furthest = trails
+            .filter(|trail| trail.spoiled.is_none())
+            .max_by(|one, other| one.travelled.total_cmp(&other.travelled));
+        Glimpse { touch: furthest.map(|trail| (trail.start_us, trail.samples.as_slice())), hover: self.hover }
+    }
+
+    /// Whether a lifted finger may yet come back. A device is silent meanwhile, so the caller keeps the time.
+    pub fn is_waiting(&self) -> bool {
+        self.lifted.is_some()
+    }
+
+    pub fn stop_waiting(&mut self) {
+        if let Some((trail, lift_us)) = self.lifted.take() {
+            self.finish(trail, lift_us);
+        }
+    }
+
     fn follow(&mut self, frame: &Frame) {
+        self.hover = frame.pointer.map(|touch| self.geometry.place(&touch));
+        if self
+            .lifted
+            .as_ref()
+            .is_some_and(|(_, lift_us)| frame.time_us.saturating_sub(*lift_us) > self.lift_tolerance_us)
+        {
+            self.stop_waiting();
+        }
         let touching = || frame.touches.iter().filter(|touch| !touch.hovering);
         touching().for_each(|touch| self.extend(touch, frame.time_us));
 
@@ -92,6 +143,13 @@ impl Tracer {
         for trail in ended {
             match self.trails.iter_mut().find(|heir| heir.continues(&trail, frame.time_us)) {
                 Some(heir) => heir.inherit(trail),
+                None if self.lift_tolerance_us > 0
+                    && trail.spoiled.is_none()
+                    && self.lifted.is_none()
+                    && touching().next().is_none() =>
+                {
+                    self.lifted = Some((trail, frame.time_us));
+                }
                 None => self.finish(trail, frame.time_us),
             }
         }
@@ -99,12 +157,15 @@ impl Tracer {
 
     fn extend(&mut self, touch: &Touch, time_us: i64) {
         let index = self.trails.iter().position(|trail| trail.id == touch.id).unwrap_or_else(|| {
-            self.trails.push(Trail {
+            let fresh = || Trail {
                 id: touch.id,
                 start_us: time_us,
                 samples: Zeroizing::default(),
+                travelled: 0.0,
                 spoiled: None,
-            });
+            };
+            self.trails
+                .push(self.lifted.take().map_or_else(fresh, |(trail, _)| Trail { id: touch.id, ..trail }));
             self.trails.len() - 1
         });
         let trail = &mut self.trails[index];
@@ -122,7 +183,7 @@ impl Tracer {
             // A thumb or a palm that comes and goes beside the drawing finger deserves no remark.
             _ if !self.trails.is_empty() => return,
             (Some(reason), _) => Traced::Spoiled(reason),
-            (None, Ok(_)) => Traced::Spoiled(Spoiled::TooSlight),
+            (None, Ok(stroke)) => Traced::Slight(stroke),
             (None, Err(_)) => Traced::Spoiled(Spoiled::TimingLost),
         };
         self.finished.push_back(traced);
@@ -142,6 +203,8 @@ impl Trail {
         if let Some(&last) = self.samples.last().filter(|last| sample.t_ms - last.t_ms > SILENCE_MS) {
             self.samples.push(Sample { t_ms: sample.t_ms - FRAME_MS, ..last });
         }
+        self.travelled +=
+            self.samples.last().map_or(0.0, |last| (sample.x - last.x).hypot(sample.y - last.y));
         self.samples.push(sample);
     }
 

@@ -52,7 +52,7 @@ fn a_pen_draws_only_while_its_tip_touches() {
 fn a_mouse_draws_while_its_button_is_held() {
     let mut script = Script::device(0, &[], &[BTN_LEFT]);
     script.text += "B: 02 03 00\n";
-    let mut last = (0, 0);
+    let mut last = (500, 500);
     script.key(BTN_LEFT, 1).draw(|script, _, (x, y)| {
         script.event(2, 0, x - last.0).event(2, 1, y - last.1);
         last = (x, y);

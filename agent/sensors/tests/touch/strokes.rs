@@ -1,5 +1,9 @@
 //! What else is on the surface while a finger draws.
 
+use std::time::Duration;
+
+use tacit_sensors::touch::{Decoder, Traced, Tracer, Transform, evemu::Parser};
+
 use crate::script::*;
 
 #[test]
@@ -95,4 +99,28 @@ fn any_stream_of_events_is_decoded_without_a_panic() {
         assert!(recording.contacts.iter().all(|contact| contact.duration_ms >= 0.0));
         assert!(recording.into_strokes().into_iter().flatten().all(|stroke| stroke.is_deliberate()));
     }
+}
+
+#[test]
+fn a_finger_that_is_back_within_the_tolerance_has_not_lifted() {
+    let strokes = |gap_ms, tolerance_ms| {
+        let mut script = Script::type_b();
+        script.finger(|_, _| {}).wait(gap_ms).finger(|_, _| {});
+        let mut parser = Parser::default();
+        let events: Vec<_> = script.text.lines().filter_map(|line| parser.line(line).unwrap()).collect();
+        let mut decoder = Decoder::new(parser.description()).unwrap();
+        let mut tracer =
+            Tracer::new(parser.description(), Transform::IDENTITY, Duration::from_millis(tolerance_ms))
+                .unwrap();
+        events
+            .into_iter()
+            .for_each(|event| decoder.push(event).iter().for_each(|report| tracer.push(report)));
+        assert_eq!(tracer.is_waiting(), tolerance_ms > 0);
+        tracer.stop_waiting();
+        let duration = |traced| if let Traced::Stroke(stroke) = traced { stroke.duration_ms() } else { 0.0 };
+        std::iter::from_fn(|| tracer.pop()).map(duration).collect::<Vec<_>>()
+    };
+    assert_eq!(strokes(200, 300), [830.0]);
+    assert_eq!(strokes(400, 300), [310.0, 310.0]);
+    assert_eq!(strokes(0, 0), [310.0, 310.0]);
 }

@@ -18,8 +18,8 @@ use tokio::{
     time::{Instant, sleep, sleep_until},
 };
 
-use super::{Input, Reader, sys};
-use crate::touch::{Description, Device, Event, Protocol, Range, Spoiled, Transform, discover};
+use super::{Input, Reader, Reading, sys};
+use crate::touch::{Description, Device, Event, Protocol, Range, Spoiled, discover};
 
 /// Without the grab we may be sent no events, so idleness is polled.
 const IDLE_POLL: Duration = Duration::from_millis(10);
@@ -38,7 +38,7 @@ const SLOT_AXES: [Axis; 5] = [
 pub(super) struct Kernel {
     /// `None` only while it is being dropped.
     node: Option<Node>,
-    transform: Transform,
+    reading: Reading,
     state: State,
 }
 
@@ -58,14 +58,18 @@ struct Node {
 }
 
 impl Kernel {
-    pub(super) async fn open(device: &Device, path: &Path) -> io::Result<Self> {
+    pub(super) async fn open(device: &Device, path: &Path, reading: Reading) -> io::Result<Self> {
         let (id, path) = (device.id.clone(), path.to_owned());
         // Opening may have to power the device up.
         let (raw, description) = spawn_blocking(move || open_checked(&id, &path)).await??;
         let node = Node { device: sys::watch(raw)?, description };
-        let mut kernel = Self { node: Some(node), transform: device.transform, state: State::settling(None) };
+        let mut kernel = Self { node: Some(node), reading, state: State::settling(None) };
         kernel.settle()?;
         Ok(kernel)
+    }
+
+    pub(super) fn reader(&mut self) -> Option<&mut Reader> {
+        if let State::Reading(reader) = &mut self.state { Some(reader) } else { None }
     }
 
     pub(super) async fn next(&mut self) -> io::Result<Input> {
@@ -79,7 +83,7 @@ impl Kernel {
                     }
                 }
                 State::Reading(reader) => {
-                    if let Some(input) = reader.pop() {
+                    if let Some(input) = reader.pop(true) {
                         return Ok(input);
                     }
                     let events = node.read().await?;
@@ -117,7 +121,7 @@ impl Kernel {
             grabbed => grabbed?,
         }
         node.discard_events()?;
-        let mut reader = Reader::new(&node.description, self.transform)?;
+        let mut reader = Reader::new(&node.description, self.reading)?;
         node.positions()?.into_iter().for_each(|event| _ = reader.push(event));
         // A finger may have landed since the first look, and the desktop must then see it lift.
         if !node.is_idle()? {

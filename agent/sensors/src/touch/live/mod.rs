@@ -4,23 +4,30 @@ mod kernel;
 mod socket;
 mod sys;
 
-use std::io;
+use std::{io, time::Duration};
 
 use futures_util::future::select_all;
 use tacit_factors::pattern::Stroke;
+use tokio::time::{Instant, timeout_at};
 
 use self::{kernel::Kernel, socket::Socket};
-use super::{Decoder, Description, Device, Event, Report, Source, Spoiled, Traced, Tracer, Transform};
+use super::{
+    Decoder, Description, Device, Event, Glimpse, Report, Source, Spoiled, Traced, Tracer, Transform,
+};
 
 /// The open devices of one attempt. Dropping it gives them back.
-#[derive(Default)]
 pub struct Panel {
+    lift_tolerance: Duration,
     open: Vec<(Device, Link)>,
 }
 
 pub enum Input {
     Stroke(Stroke),
+    /// A tap or a swipe.
+    Slight(Stroke),
     Spoiled(Spoiled),
+    /// Nothing has ended, but [`Panel::glimpse`] may have changed.
+    Moved,
     /// A key was pressed on a keyboard that shares its event node with the pad. The grab keeps Ctrl-C from
     /// the terminal, so any key stands for it.
     Key,
@@ -49,6 +56,16 @@ enum Link {
 }
 
 impl Panel {
+    pub fn new(lift_tolerance: Duration) -> Self {
+        Self { lift_tolerance, open: Vec::new() }
+    }
+
+    pub fn glimpse(&mut self, device: &Device) -> Glimpse<'_> {
+        let reader =
+            self.open.iter_mut().find(|(open, _)| open == device).and_then(|(_, link)| link.reader());
+        reader.map(|reader| reader.tracer.glimpse()).unwrap_or_default()
+    }
+
     /// Makes `devices` the open ones: opens those that are new, and lets go of the rest. One that fails does
     /// not keep the others from working, so it is an error only if none is left.
     pub async fn hold(&mut self, devices: &[Device]) -> Result<(), PanelError> {
@@ -56,7 +73,12 @@ impl Panel {
         let mut failure = None;
         for device in devices {
             if self.open.iter().all(|(open, _)| open != device) {
-                match Link::open(device).await {
+                match Link::open(
+                    device,
+                    Reading { transform: device.transform, lift_tolerance: self.lift_tolerance },
+                )
+                .await
+                {
                     Ok(link) => self.open.push((device.clone(), link)),
                     Err(error) => failure = Some(PanelError { device: Box::new(device.clone()), error }),
                 }
@@ -87,16 +109,33 @@ impl Panel {
 }
 
 impl Link {
-    async fn open(device: &Device) -> io::Result<Self> {
+    async fn open(device: &Device, reading: Reading) -> io::Result<Self> {
         Ok(match &device.source {
             Source::Hardware(node) | Source::Virtual(node) => {
-                Self::Kernel(Box::new(Kernel::open(device, node).await?))
+                Self::Kernel(Box::new(Kernel::open(device, node, reading).await?))
             }
-            Source::Socket(path) => Self::Socket(Box::new(Socket::open(path, device.transform).await?)),
+            Source::Socket(path) => Self::Socket(Box::new(Socket::open(path, reading).await?)),
         })
     }
 
     async fn next(&mut self) -> io::Result<Input> {
+        if let Some(deadline) = self.reader().and_then(|reader| reader.waits_until) {
+            if let Ok(input) = timeout_at(deadline, self.read()).await {
+                return input;
+            }
+            self.reader().into_iter().for_each(Reader::stop_waiting);
+        }
+        self.read().await
+    }
+
+    fn reader(&mut self) -> Option<&mut Reader> {
+        match self {
+            Self::Kernel(kernel) => kernel.reader(),
+            Self::Socket(socket) => socket.reader.as_mut(),
+        }
+    }
+
+    async fn read(&mut self) -> io::Result<Input> {
         match self {
             Self::Kernel(kernel) => kernel.next().await,
             Self::Socket(socket) => socket.next().await,
@@ -104,30 +143,54 @@ impl Link {
     }
 }
 
+/// How a device's events are to be read.
+#[derive(Clone, Copy)]
+struct Reading {
+    transform: Transform,
+    lift_tolerance: Duration,
+}
+
 /// Events in, strokes out.
 struct Reader {
     decoder: Decoder,
     tracer: Tracer,
+    lift_tolerance: Duration,
+    /// For a lifted finger to come back.
+    waits_until: Option<Instant>,
+    moved: bool,
 }
 
 impl Reader {
-    fn new(description: &Description, transform: Transform) -> io::Result<Self> {
-        let parts = Decoder::new(description).zip(Tracer::new(description, transform));
+    fn new(description: &Description, Reading { transform, lift_tolerance }: Reading) -> io::Result<Self> {
+        let parts = Decoder::new(description).zip(Tracer::new(description, transform, lift_tolerance));
         let (decoder, tracer) = parts.ok_or_else(|| io::Error::other("it reports no position"))?;
-        Ok(Self { decoder, tracer })
+        Ok(Self { decoder, tracer, lift_tolerance, waits_until: None, moved: false })
     }
 
     /// Returns whether this event says that others were lost.
     fn push(&mut self, event: Event) -> bool {
-        let report = self.decoder.push(event);
-        report.iter().for_each(|report| self.tracer.push(report));
-        matches!(report, Some(Report::Dropped))
+        let Some(report) = self.decoder.push(event) else { return false };
+        self.tracer.push(&report);
+        self.moved = true;
+        self.waits_until = self
+            .tracer
+            .is_waiting()
+            .then(|| self.waits_until.unwrap_or_else(|| Instant::now() + self.lift_tolerance));
+        matches!(report, Report::Dropped)
     }
 
-    fn pop(&mut self) -> Option<Input> {
-        self.tracer.pop().map(|traced| match traced {
-            Traced::Stroke(stroke) => Input::Stroke(stroke),
-            Traced::Spoiled(why) => Input::Spoiled(why),
-        })
+    fn stop_waiting(&mut self) {
+        self.tracer.stop_waiting();
+        self.waits_until = None;
+    }
+
+    /// A movement is worth telling only once the reader has `caught_up` with the device.
+    fn pop(&mut self, caught_up: bool) -> Option<Input> {
+        match self.tracer.pop() {
+            Some(Traced::Stroke(stroke)) => Some(Input::Stroke(stroke)),
+            Some(Traced::Slight(stroke)) => Some(Input::Slight(stroke)),
+            Some(Traced::Spoiled(why)) => Some(Input::Spoiled(why)),
+            None => (caught_up && std::mem::take(&mut self.moved)).then_some(Input::Moved),
+        }
     }
 }

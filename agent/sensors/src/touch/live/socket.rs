@@ -7,8 +7,8 @@ use tokio::{
     net::UnixStream,
 };
 
-use super::{Input, Reader};
-use crate::touch::{Transform, evemu::Parser};
+use super::{Input, Reader, Reading};
+use crate::touch::evemu::Parser;
 
 const MAX_LINE_BYTES: usize = 1024;
 
@@ -16,23 +16,16 @@ pub(super) struct Socket {
     stream: BufReader<UnixStream>,
     line: Vec<u8>,
     parser: Parser,
-    transform: Transform,
+    reading: Reading,
     /// Made at the first event, which ends the description.
-    reader: Option<Reader>,
+    pub(super) reader: Option<Reader>,
     asked: bool,
 }
 
 impl Socket {
-    pub(super) async fn open(path: &Path, transform: Transform) -> io::Result<Self> {
+    pub(super) async fn open(path: &Path, reading: Reading) -> io::Result<Self> {
         let stream = BufReader::new(UnixStream::connect(path).await?);
-        Ok(Self {
-            stream,
-            line: Vec::new(),
-            parser: Parser::default(),
-            transform,
-            reader: None,
-            asked: false,
-        })
+        Ok(Self { stream, line: Vec::new(), parser: Parser::default(), reading, reader: None, asked: false })
     }
 
     pub(super) async fn next(&mut self) -> io::Result<Input> {
@@ -41,8 +34,9 @@ impl Socket {
             self.asked = true;
         }
         loop {
-            if let Some(input) = self.reader.as_mut().and_then(Reader::pop) {
-                self.asked = false;
+            let caught_up = self.stream.buffer().is_empty();
+            if let Some(input) = self.reader.as_mut().and_then(|reader| reader.pop(caught_up)) {
+                self.asked = matches!(input, Input::Moved);
                 return Ok(input);
             }
             let room = MAX_LINE_BYTES - self.line.len();
@@ -55,7 +49,7 @@ impl Socket {
             if let Some(event) = event {
                 let reader = match &mut self.reader {
                     Some(reader) => reader,
-                    none => none.insert(Reader::new(self.parser.description(), self.transform)?),
+                    none => none.insert(Reader::new(self.parser.description(), self.reading)?),
                 };
                 reader.push(event);
             }

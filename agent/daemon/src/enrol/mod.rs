@@ -1,24 +1,25 @@
 //! Enrolment. Nothing is written until every take is in, so one that fails leaves the old one whole.
 
-use std::time::Duration;
+mod on_screen;
+mod sitter;
 
 use tacit_factors::pattern::{Enrolment, EnrolmentError, Offer, Stroke};
 use tacit_policy::{Door, Ledger};
-use tacit_protocol::{EnrollMode, Error, Prompt, Sitting};
+use tacit_protocol::{EnrollMode, Error, Sitting};
+use tacit_screen::{Purpose, Stage};
 use tacit_sensors::touch::{Device, Kind};
 
+use self::sitter::Sitter;
 use crate::{
     accounts::Account,
-    agent::{Agent, now, unavailable},
+    agent::{Agent, now},
     call::Call,
-    capture::{Capture, whereabouts},
+    capture::{Capture, Opening, whereabouts},
     devices,
     sitting::{action_for, is_named, sent_strokes},
-    store::Patterns,
+    store::{Patterns, Taken},
 };
 
-/// For each stroke. Someone who is choosing a pattern needs time to think.
-const TIME_LIMIT: Duration = Duration::from_secs(60);
 const ABSENT: &str =
     "There is no such touchscreen, touchpad, pen or mouse at this seat. To list them, run: tacit devices";
 
@@ -46,13 +47,21 @@ impl Agent {
         self.polkit.require(call, action_for(sitting, &account, call)).await?;
 
         let before = self.starting_point(&account, mode)?;
-        let enrolment = Enrolment::new(&before.all_takes(), self.config()?.pattern.allow_guessable);
-        let (device, takes) = match sent {
-            Some(strokes) => (only_one(named().await?)?, takes_among(enrolment, strokes).map_err(refused)?),
+        let taken = match sent {
+            Some(strokes) => {
+                let enrolment = Enrolment::new(&before.all_takes(), self.config()?.pattern.allow_guessable);
+                Taken {
+                    device: only_one(named().await?)?,
+                    dots: None,
+                    on_grid: Vec::new(),
+                    gridless: takes_among(enrolment, strokes).map_err(refused)?,
+                }
+            }
             None => {
                 let look =
                     || async { self.check_still_at(&seat, sitting, &account, call).await.and(named().await) };
-                self.seats.alone_at(&seat, call, takes_drawn(call, enrolment, look)).await?
+                let screen_at = (sitting.gridless != Some(true)).then_some(seat.as_str());
+                self.alone_at(&seat, call, self.takes_drawn(call, &account, &before, screen_at, look)).await?
             }
         };
 
@@ -61,8 +70,8 @@ impl Agent {
         if patterns != before {
             return Err(Error::Refused("The enrolment was changed meanwhile. Enrol again.".to_owned()));
         }
-        let count = takes.len();
-        patterns.add(&device, takes)?;
+        let (count, device) = (taken.on_grid.len() + taken.gridless.len(), taken.device.clone());
+        patterns.add(taken)?;
         let mut ledger = self.store.ledger(&account)?;
         self.store.save_patterns(&account, &patterns).await?;
         match mode {
@@ -96,38 +105,55 @@ impl Agent {
             (EnrollMode::New | EnrollMode::Replace, _) => Ok(Patterns::default()),
         }
     }
-}
 
-/// The first stroke chooses among the devices that `look` gives, and the others are then given back.
-async fn takes_drawn<Look>(
-    call: &Call,
-    mut enrolment: Enrolment,
-    look: impl Fn() -> Look,
-) -> Result<(Device, Vec<Stroke>), Error>
-where
-    Look: Future<Output = Result<Vec<Device>, Error>>,
-{
-    let devices = look().await?;
-    let mut capture = Capture::open(call, &devices).await?;
-    let mut text = format!("Draw your pattern {}, in one stroke, at your usual pace.", whereabouts(&devices));
-    let mut chosen: Option<Device> = None;
-    loop {
-        let (done, wanted) = enrolment.progress();
-        call.show(Prompt { text, done: done as u32, wanted: wanted as u32 }).await;
-        let look_at_chosen = || async {
-            let mut devices = look().await?;
-            devices.retain(|device| chosen.as_ref().is_none_or(|chosen| chosen.id == device.id));
-            if devices.is_empty() { Err(unavailable("The device has gone.")) } else { Ok(devices) }
-        };
-        let (device, stroke) = capture.stroke(TIME_LIMIT, look_at_chosen).await?;
-        text = match enrolment.offer(stroke).map_err(refused)? {
-            Offer::Kept => "Again.".to_owned(),
-            Offer::Again(hint) => hint.to_string(),
-        };
-        if enrolment.is_complete() {
-            return Ok((device, enrolment.finish().map_err(refused)?));
+    /// On the screen at the seat `screen_at`, if that is given and one can be had.
+    async fn takes_drawn<Look>(
+        &self,
+        call: &Call,
+        account: &Account,
+        before: &Patterns,
+        screen_at: Option<&str>,
+        look: impl Fn() -> Look,
+    ) -> Result<Taken, Error>
+    where
+        Look: Future<Output = Result<Vec<Device>, Error>>,
+    {
+        let (config, devices, known) = (self.config()?, look().await?, before.all_takes());
+        let rule = config.most_patient_rule_for(&account.name);
+        let mut view = None;
+        if let Some(seat) = screen_at.filter(|seat| self.could_take_screen(seat)) {
+            let opening = Opening {
+                account,
+                purpose: &|_| Purpose::Enrol,
+                stage: Stage::Choose,
+                grid: true,
+                trail: true,
+                tries_left: None,
+            };
+            view = self.view(seat, &devices, opening).await.ok();
         }
-        capture.hold(std::slice::from_ref(chosen.insert(device))).await?;
+        let mut sitter =
+            Sitter { call, capture: Capture::open(call, &devices, view, &rule).await?, look, chosen: None };
+        if sitter.capture.has_screen() {
+            return on_screen::takes(sitter, &known, before.dots.clone(), config.pattern.allow_guessable)
+                .await;
+        }
+        let mut enrolment = Enrolment::new(&known, config.pattern.allow_guessable);
+        let mut text =
+            format!("Draw your pattern {}, in one stroke, at your usual pace.", whereabouts(&devices));
+        while !enrolment.is_complete() {
+            let drawn = sitter.ask(text, enrolment.progress()).await?;
+            text = match enrolment.offer(drawn.stroke).map_err(refused)? {
+                Offer::Kept => "Again.".to_owned(),
+                Offer::Again(hint) => hint.to_string(),
+            };
+        }
+        Ok(Taken {
+            device: sitter.device()?,
+            dots: None,
+            on_grid: Vec::new(),
+            gridless: enrolment.finish().map_err(refused)?,
+        })
     }
 }
 

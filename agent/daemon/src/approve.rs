@@ -1,0 +1,131 @@
+//! The part of an attempt that the person sees: the screen or a prompt, a stroke, and perhaps another go.
+
+use std::time::Duration;
+
+use tacit_policy::{Rule, ServiceKind};
+use tacit_protocol::{Answer, Error, Outcome, Request};
+use tacit_screen::{Action, Purpose, Stage};
+use tacit_sensors::touch::Device;
+use tokio::time::Instant;
+
+use crate::{
+    admission::command_line,
+    attempt::Attempt,
+    call::Call,
+    capture::{Capture, Opening, whereabouts},
+    logind::Session,
+};
+
+/// Long enough to be seen, and too short to be waited for.
+const SHOW_GRANT: Duration = Duration::from_millis(200);
+const SHOW_REFUSAL: Duration = Duration::from_millis(1200);
+/// Kept back from the caller's deadline, for the result and for giving the display back.
+const CLOSING: Duration = Duration::from_secs(2);
+/// With less time than this, another go is not offered.
+const SHORTEST_GO: Duration = Duration::from_secs(3);
+
+pub struct Approval<'a> {
+    pub attempt: &'a Attempt<'a>,
+    pub call: &'a Call,
+    pub request: &'a Request,
+    pub rule: &'a Rule,
+}
+
+impl Approval<'_> {
+    pub async fn run<Look>(
+        &self,
+        seat: &str,
+        devices: &[Device],
+        look: impl Fn() -> Look,
+    ) -> Result<Answer, Error>
+    where
+        Look: Future<Output = Result<Vec<Device>, Error>>,
+    {
+        let Self { attempt, call, request, rule } = *self;
+        let caller_leaves =
+            request.timeout.map(|seconds| Instant::now() + Duration::from_secs(seconds.into()));
+        let time_left =
+            || caller_leaves.map_or(Duration::MAX, |end| (end - Instant::now()).saturating_sub(CLOSING));
+        let purpose = |covered: Option<&Session>| Purpose::Approve {
+            service: request.service.clone(),
+            action: self.action(covered),
+        };
+        let wanted = rule.wants_screen(&request.service);
+        let mut capture = attempt.capture(call, seat, devices, rule, wanted.then_some(&purpose)).await?;
+        if !capture.has_screen() {
+            call.say(format!("Draw your pattern {} for {}.", whereabouts(devices), request.service)).await;
+        }
+        loop {
+            let (device, drawn) =
+                capture.stroke(rule.time_limit.min(time_left().max(SHORTEST_GO)), &look).await?;
+            let grant = attempt.judge(&device.id, &drawn).await?;
+            attempt.agent.polkit.check_not_asking_through(&request.service)?;
+            let answer = attempt.answer(grant)?;
+            let granted = answer.outcome == Outcome::Granted;
+            let tries_left = attempt.tries_left();
+            let again =
+                !granted && capture.has_screen() && tries_left.is_some() && time_left() >= SHORTEST_GO;
+            let stage = match (granted, again) {
+                (true, _) => Stage::Recognised,
+                (_, true) => Stage::Missed,
+                _ => Stage::Refused,
+            };
+            capture.restage(|scene| {
+                (scene.stage, scene.remark, scene.tries_left) = (stage, None, tries_left.filter(|_| again))
+            });
+            if !again {
+                let hand_over = granted && request.service.starts_with("gdm");
+                capture.close(if granted { SHOW_GRANT } else { SHOW_REFUSAL }, hand_over).await;
+                return Ok(answer);
+            }
+        }
+    }
+
+    fn action(&self, covered: Option<&Session>) -> Action {
+        match ServiceKind::of(&self.request.service) {
+            ServiceKind::Polkit => Action::Unknown,
+            ServiceKind::Command => {
+                command_line(self.call, &self.request.service).map_or(Action::Unknown, Action::Command)
+            }
+            ServiceKind::Entry if covered.is_some_and(|session| !session.login_screen) => Action::Unlock,
+            ServiceKind::Entry => Action::LogIn,
+        }
+    }
+}
+
+impl<'a> Attempt<'a> {
+    /// With a `purpose`, on the screen if one can be had. Otherwise gridless, where the profile allows that.
+    pub async fn capture<'c>(
+        &self,
+        call: &'c Call,
+        seat: &str,
+        devices: &[Device],
+        rule: &Rule,
+        purpose: Option<&(impl Fn(Option<&Session>) -> Purpose + Sync)>,
+    ) -> Result<Capture<'c>, Error> {
+        let mut view = None;
+        if let Some(purpose) = purpose.filter(|_| self.agent.could_take_screen(seat)) {
+            let grid = self.patterns.dots.is_some();
+            let opening = Opening {
+                account: &self.account,
+                purpose,
+                stage: Stage::Draw,
+                grid,
+                trail: rule.trail,
+                tries_left: self.tries_left(),
+            };
+            view = self.agent.view(seat, devices, opening).await.ok();
+        }
+        if view.is_none() && rule.profile.needs_screen() {
+            return Err(no_screen(rule));
+        }
+        Capture::open(call, devices, view, rule).await
+    }
+}
+
+pub fn no_screen(rule: &Rule) -> Error {
+    Error::Unavailable(format!(
+        "The profile {} needs Tacit's screen, which cannot be shown.",
+        rule.profile.name()
+    ))
+}

@@ -1,0 +1,167 @@
+//! The private screen: a virtual terminal and a display, above whatever is running.
+//!
+//! One thread owns them from start to end, since a mode set can block for longer than the agent may be silent.
+//! Nothing that happens to a call can then leave them taken.
+
+mod output;
+mod owner;
+mod renderer;
+mod scanout;
+mod sys;
+mod terminal;
+
+use std::{
+    path::PathBuf,
+    sync::{
+        Arc, Mutex, MutexGuard, PoisonError,
+        atomic::{AtomicBool, Ordering::Relaxed},
+        mpsc,
+    },
+    time::Duration,
+};
+
+pub use output::Wish;
+use tacit_policy::DisplaySetting;
+use tacit_protocol::Error;
+use tacit_screen::{Finger, Scene, wire::Panel};
+pub use terminal::{block_release_signal, recover};
+use tokio::{
+    sync::{Mutex as AsyncMutex, oneshot},
+    time::timeout,
+};
+
+use self::owner::{Command, Owner};
+use crate::{
+    agent::{Agent, unavailable},
+    logind::Session,
+};
+
+/// The only seat with virtual terminals.
+const SEAT: &str = "seat0";
+const SCREEN_USER: &str = "tacit-screen";
+/// For the last screen to be given back.
+const PATIENCE: Duration = Duration::from_secs(10);
+
+#[derive(Default)]
+pub struct Display {
+    /// Held by the owning thread.
+    in_use: Arc<AsyncMutex<()>>,
+    /// While the screen is up: whose session it covers. logind sees only an empty terminal.
+    covered: Arc<Mutex<Option<Session>>>,
+    /// The last screen was dropped, and is on its way back. A terminal that is kept for someone else is not.
+    leaving: Arc<AtomicBool>,
+}
+
+/// Dropping it gives the display back.
+pub struct Screen {
+    pub panel: Panel,
+    commands: mpsc::Sender<Command>,
+    ended: oneshot::Receiver<Error>,
+    leaving: Option<Arc<AtomicBool>>,
+}
+
+impl Agent {
+    pub fn could_take_screen(&self, seat: &str) -> bool {
+        seat == SEAT && self.config.as_ref().is_ok_and(|config| config.display != DisplaySetting::None)
+    }
+
+    /// `scene` is given the session that is being covered.
+    pub async fn take_screen(
+        &self,
+        seat: &str,
+        wish: Wish,
+        scene: impl FnOnce(Option<&Session>) -> Scene,
+    ) -> Result<Screen, Error> {
+        if !self.could_take_screen(seat) {
+            return Err(unavailable("There is no display that Tacit may use at this seat."));
+        }
+        let in_use = timeout(PATIENCE, self.display.in_use.clone().lock_owned()).await;
+        let in_use =
+            in_use.map_err(|_| unavailable("The display has not come back from the last attempt."))?;
+        let uid = match nix::unistd::geteuid().is_root() {
+            true => Some(self.account(SCREEN_USER).await?.uid),
+            false => None,
+        };
+        let session = self.logind.active_at(seat).await.map_err(unavailable)?;
+        let file: Option<PathBuf> = match &self.config()?.display {
+            DisplaySetting::File(path) => Some(path.clone()),
+            _ => None,
+        };
+        let (commands, inbox) = mpsc::channel();
+        let (announce, taken) = oneshot::channel();
+        let (end, ended) = oneshot::channel();
+        let (logind, runtime) = (self.logind.clone(), tokio::runtime::Handle::current());
+        let owner = Owner {
+            wish,
+            file,
+            uid,
+            scene: scene(session.as_ref()),
+            had_session: session.is_some(),
+            inbox,
+            logind,
+            runtime,
+        };
+
+        *lock(&self.display.covered) = session;
+        self.display.leaving.store(false, Relaxed);
+        let covered = self.display.covered.clone();
+        let run = move || {
+            owner.run(announce, end);
+            *lock(&covered) = None;
+            drop(in_use);
+        };
+        std::thread::Builder::new().spawn(run).map_err(unavailable)?;
+        match taken.await {
+            Ok(panel) => Ok(Screen { panel, commands, ended, leaving: Some(self.display.leaving.clone()) }),
+            Err(_) => Err(ended.await.unwrap_or_else(|_| gone())),
+        }
+    }
+}
+
+impl Display {
+    /// The session that would be in front at `seat` if the screen were not.
+    pub fn covered(&self, seat: &str) -> Option<Session> {
+        lock(&self.covered).clone().filter(|_| seat == SEAT)
+    }
+
+    /// Waits until a screen that has been dropped is given back, so that the caller's next prompt can be seen.
+    pub async fn given_back(&self) {
+        if self.leaving.load(Relaxed) {
+            _ = timeout(PATIENCE, self.in_use.lock()).await;
+        }
+    }
+}
+
+impl Screen {
+    /// Must be called several times a second. The owning thread gives the display back if the agent falls silent.
+    pub fn show(&self, scene: Option<Scene>, finger: Finger) {
+        _ = self.commands.send(Command::Show(scene.map(Box::new), finger));
+    }
+
+    /// Why the screen went by itself. Safe to cancel, and not to be called again once it has returned.
+    pub async fn ended(&mut self) -> Error {
+        (&mut self.ended).await.unwrap_or_else(|_| gone())
+    }
+
+    /// Lets go of the display but keeps the terminal until someone asks for it. GDM resets its prompt when its
+    /// session returns, so it must have its answer first.
+    pub async fn hand_over(mut self) {
+        self.leaving = None;
+        _ = self.commands.send(Command::HandOver);
+        self.ended().await;
+    }
+}
+
+impl Drop for Screen {
+    fn drop(&mut self) {
+        self.leaving.iter().for_each(|leaving| leaving.store(true, Relaxed));
+    }
+}
+
+fn gone() -> Error {
+    unavailable("The screen has gone.")
+}
+
+fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
+    shared.lock().unwrap_or_else(PoisonError::into_inner)
+}

@@ -1,0 +1,182 @@
+//! The private virtual terminal, and getting back from it after a crash or a hang.
+
+use std::{
+    fs::{self, File},
+    io::{self, Read},
+    os::unix::fs::OpenOptionsExt,
+    thread::sleep,
+    time::{Duration, Instant},
+};
+
+use nix::sys::{
+    signal::{SigSet, Signal},
+    signalfd::{SfdFlags, SignalFd},
+    termios::{self, FlushArg, SetArg},
+};
+use sd_notify::NotifyState;
+
+use super::sys::{self, Request};
+
+/// The last there is, which no getty or display manager uses.
+const NUMBER: u16 = 63;
+/// Holds the number of the terminal to return to, for as long as ours may be in front.
+const SAVED: &str = "/run/tacit/terminal";
+const RELEASE: Signal = Signal::SIGUSR1;
+const SWITCH_PATIENCE: Duration = Duration::from_secs(5);
+/// A switch that a hung X server holds up cannot be withdrawn, and lands when it wakes.
+const LATE_SWITCH: Duration = Duration::from_secs(3600);
+/// systemd kills an agent that holds the terminal and is silent for this long, and then runs [`recover`].
+const WATCHDOG: Duration = Duration::from_secs(3);
+const ESCAPE: u8 = 0x1b;
+const CTRL_C: u8 = 0x03;
+
+pub(super) struct Terminal {
+    device: File,
+    releases: SignalFd,
+    previous: u16,
+    arrived: bool,
+    /// Someone has asked for another terminal, and waits for us to allow it.
+    wanted: bool,
+    fed: Instant,
+}
+
+/// Must be called before any thread starts, since the signal would otherwise end the process.
+pub fn block_release_signal() -> nix::Result<()> {
+    SigSet::from(RELEASE).thread_block()
+}
+
+/// Returns to the terminal that an agent which is now dead had left.
+pub fn recover() -> io::Result<()> {
+    let previous = match fs::read_to_string(SAVED) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(()),
+        saved => saved?.parse().unwrap_or(1),
+    };
+    leave(&open_device()?, previous)?;
+    fs::remove_file(SAVED)
+}
+
+impl Terminal {
+    pub(super) fn open() -> io::Result<Self> {
+        let device = open_device()?;
+        let mut modes = termios::tcgetattr(&device)?;
+        termios::cfmakeraw(&mut modes);
+        termios::tcsetattr(&device, SetArg::TCSAFLUSH, &modes)?;
+        let releases = SignalFd::with_flags(&RELEASE.into(), SfdFlags::SFD_NONBLOCK | SfdFlags::SFD_CLOEXEC)?;
+        while releases.read_signal()?.is_some() {}
+        let previous = sys::active_terminal(&device)?;
+        if previous == NUMBER {
+            return Err(io::Error::other("its terminal is already in front"));
+        }
+        fs::write(SAVED, previous.to_string())?;
+        Ok(Self { device, releases, previous, arrived: false, wanted: false, fed: Instant::now() })
+    }
+
+    /// The keyboard is never turned off: after a crash that would leave Ctrl-Alt-F1 dead.
+    pub(super) fn take(&mut self) -> io::Result<()> {
+        watchdog(WATCHDOG);
+        // In this order, since a terminal in graphics mode that nobody controls cannot be left.
+        sys::announce_switches(&self.device, Some(RELEASE))?;
+        sys::request(&self.device, Request::Mode, 1)?;
+        sys::request(&self.device, Request::Keyboard, 3)?;
+        sys::request(&self.device, Request::Activate, NUMBER)?;
+        patiently(SWITCH_PATIENCE, || Ok(self.is_in_front()?.then_some(())))?;
+        self.arrived = true;
+        Ok(())
+    }
+
+    /// Whether Esc, Ctrl-C or a switch of terminal has been asked for. It also feeds the watchdog.
+    pub(super) fn is_cancelled(&mut self) -> io::Result<bool> {
+        if self.fed.elapsed() > WATCHDOG / 10 {
+            _ = sd_notify::notify(&[NotifyState::Watchdog]);
+            self.fed = Instant::now();
+        }
+        let mut keys = [0; 64];
+        let typed = match self.device.read(&mut keys) {
+            Err(error) if error.kind() == io::ErrorKind::WouldBlock => 0,
+            read => read?,
+        };
+        Ok(self.is_wanted()? || keys[..typed].iter().any(|key| [ESCAPE, CTRL_C].contains(key)))
+    }
+
+    /// The display must have been let go. Someone else has `linger` to ask for a terminal before we choose the
+    /// previous one. Returns whether we did.
+    pub(super) fn give_back(mut self, linger: Duration) -> bool {
+        _ = patiently(linger, || Ok(self.is_wanted()?.then_some(())));
+        let mut switch = || {
+            // Allowing fails if the signal came from someone other than the kernel.
+            if self.wanted && sys::request(&self.device, Request::Release, 1).is_ok() {
+                return reset(&self.device).map(|()| false);
+            }
+            reset(&self.device)?;
+            if !self.arrived {
+                watchdog(Duration::ZERO);
+                self.arrived = patiently(LATE_SWITCH, || Ok(self.is_in_front()?.then_some(()))).is_ok();
+            }
+            leave(&self.device, self.previous).map(|()| true)
+        };
+        let switched =
+            switch().inspect_err(|error| tracing::error!("The terminal was not given back: {error}"));
+        if switched.is_ok() {
+            _ = fs::remove_file(SAVED);
+        }
+        watchdog(Duration::ZERO);
+        switched.unwrap_or(false)
+    }
+
+    fn is_wanted(&mut self) -> io::Result<bool> {
+        self.wanted |= self.releases.read_signal()?.is_some();
+        Ok(self.wanted)
+    }
+
+    fn is_in_front(&self) -> io::Result<bool> {
+        Ok(sys::active_terminal(&self.device)? == NUMBER)
+    }
+}
+
+/// Tries until there is a result, and keeps the watchdog fed. The kernel's own waits have no deadline.
+pub(super) fn patiently<T>(
+    limit: Duration,
+    mut attempt: impl FnMut() -> io::Result<Option<T>>,
+) -> io::Result<T> {
+    let start = Instant::now();
+    loop {
+        _ = sd_notify::notify(&[NotifyState::Watchdog]);
+        match attempt()? {
+            Some(result) => return Ok(result),
+            None if start.elapsed() >= limit => {
+                return Err(io::Error::other("the desktop does not let go of the display"));
+            }
+            None => sleep((start.elapsed() / 8).clamp(Duration::from_millis(1), Duration::from_millis(200))),
+        }
+    }
+}
+
+/// Zero turns it off, so that an idle agent need never wake.
+fn watchdog(limit: Duration) {
+    _ = sd_notify::notify(&[NotifyState::WatchdogUsec(limit.as_micros() as u32)]);
+}
+
+fn open_device() -> io::Result<File> {
+    File::options()
+        .read(true)
+        .write(true)
+        .custom_flags(libc::O_NOCTTY | libc::O_NONBLOCK)
+        .open(format!("/dev/tty{NUMBER}"))
+}
+
+/// Whatever was typed at the screen may be a password.
+fn reset(device: &File) -> io::Result<()> {
+    termios::tcflush(device, FlushArg::TCIFLUSH)?;
+    sys::request(device, Request::Mode, 0)?;
+    sys::announce_switches(device, None)
+}
+
+/// Only if ours is in front: wherever else the person has gone, they stay.
+fn leave(device: &File, previous: u16) -> io::Result<()> {
+    reset(device)?;
+    if sys::active_terminal(device)? == NUMBER {
+        sys::request(device, Request::Activate, previous)?;
+        patiently(SWITCH_PATIENCE, || Ok((sys::active_terminal(device)? != NUMBER).then_some(())))?;
+    }
+    Ok(())
+}
