@@ -112,13 +112,23 @@ class Devices(GuestTest):
     def test_lost_events_ask_for_the_stroke_again_at_no_cost(self):
         self.console.start("tacit verify")
         self.console.expect("Draw your pattern")
-        self.vm.sh("pkill -STOP tacitd")
+        # Or the watchdog would end the agent that this test holds still.
+        self.vm.sh("systemctl service-watchdogs no; pkill -STOP tacitd")
+        self.addCleanup(self.vm.sh, "systemctl service-watchdogs yes")
         self.vm.touch([(0, n % 100 / 100, n % 70 / 70) for n in range(1500)])
         self.vm.sh("pkill -CONT tacitd")
         self.console.expect("was lost")
         self.assertEqual(self.vm.tries_left(), 5)
         self.vm.touch(self.person.takes[0])
         self.assertEqual(self.console.status(), 0)
+
+    def test_an_agent_that_hangs_does_not_keep_the_device(self):
+        heard = self.overheard()
+        self.ask_for_tacit()
+        self.vm.sh("pid=$(pidof tacitd); kill -STOP $pid; while [ -e /proc/$pid ]; do sleep 0.1; done")
+        self.vm.touch(self.person.takes[0])
+        self.assertGreater(heard(), 0)
+        self.assertFalse(self.granted())
 
     def test_a_step_of_the_wall_clock_does_not_touch_the_stroke(self):
         self.ask_for_tacit()

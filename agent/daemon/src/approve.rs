@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use tacit_policy::{Rule, ServiceKind};
-use tacit_protocol::{Answer, Error, Outcome, Request};
+use tacit_protocol::{Answer, Error, Request};
 use tacit_screen::{Action, Purpose, Stage};
 use tacit_sensors::touch::Device;
 use tokio::time::Instant;
@@ -59,25 +59,22 @@ impl Approval<'_> {
             let (device, drawn) =
                 capture.stroke(rule.time_limit.min(time_left().max(SHORTEST_GO)), &look).await?;
             let grant = attempt.judge(&device.id, &drawn).await?;
-            attempt.agent.polkit.check_not_asking_through(&request.service)?;
-            let answer = attempt.answer(grant)?;
-            let granted = answer.outcome == Outcome::Granted;
-            let tries_left = attempt.tries_left();
-            let again =
-                !granted && capture.has_screen() && tries_left.is_some() && time_left() >= SHORTEST_GO;
-            let stage = match (granted, again) {
-                (true, _) => Stage::Recognised,
-                (_, true) => Stage::Missed,
-                _ => Stage::Refused,
+            let tries_left = attempt.tries_left().filter(|_| grant.is_none() && time_left() >= SHORTEST_GO);
+            let stage = match (&grant, tries_left) {
+                (Some(_), _) => Stage::Recognised,
+                (None, Some(_)) if capture.has_screen() => Stage::Missed,
+                (None, _) => Stage::Refused,
             };
-            capture.restage(|scene| {
-                (scene.stage, scene.remark, scene.tries_left) = (stage, None, tries_left.filter(|_| again))
-            });
-            if !again {
-                let hand_over = granted && request.service.starts_with("gdm");
-                capture.close(if granted { SHOW_GRANT } else { SHOW_REFUSAL }, hand_over).await;
-                return Ok(answer);
+            capture
+                .restage(|scene| (scene.stage, scene.remark, scene.tries_left) = (stage, None, tries_left));
+            match stage {
+                Stage::Missed => continue,
+                // A cancel counts until the screen has gone.
+                Stage::Recognised => capture.close(SHOW_GRANT, request.service.starts_with("gdm")).await?,
+                _ => _ = capture.close(SHOW_REFUSAL, false).await,
             }
+            attempt.agent.polkit.check_not_asking_through(&request.service)?;
+            return attempt.answer(grant);
         }
     }
 

@@ -8,6 +8,8 @@ use tokio::time::Instant;
 const BURST_S: f32 = 45.0;
 /// Seconds of holding that each second earns back, so a seat is held for at most a fifth of the time.
 const EARNED: f32 = 0.2;
+/// So that someone with a long time limit never waits more than 75 s for one silence.
+const MOST_SPENT_S: f32 = BURST_S + 15.0;
 /// A request that judges no stroke costs at least this, so that short ones cannot make the display flicker.
 const LEAST_COST_S: f32 = 3.0;
 /// The person said no, so a second try is less welcome.
@@ -36,7 +38,7 @@ pub enum Wait {
     Collision,
     #[error("Tacit pauses for a few seconds after a cancel.")]
     Cancel,
-    #[error("Tacit has been asked too often without an answer, and pauses for up to a minute or two.")]
+    #[error("Tacit has been asked too often without an answer, and pauses for about a minute.")]
     TooOften,
 }
 
@@ -63,7 +65,7 @@ impl Holds {
                 held.as_secs_f32().max(CANCEL_COST_S)
             }
         };
-        self.spent = Some((self.spent_at(now) + cost, now));
+        self.spent = Some(((self.spent_at(now) + cost).min(MOST_SPENT_S), now));
     }
 
     fn spent_at(&self, now: Instant) -> f32 {
@@ -109,6 +111,13 @@ mod tests {
         assert_eq!(holds.check(now), Err(Wait::TooOften));
         holds.note(Ending::Granted, Duration::ZERO, now);
         assert_eq!(holds.check(now), Ok(()));
+    }
+
+    #[test]
+    fn one_long_silence_costs_no_long_wait() {
+        let (mut holds, now) = (Holds::default(), Instant::now());
+        holds.note(Ending::Unanswered, Duration::from_secs(300), now);
+        assert_eq!(holds.check(now + Duration::from_secs(76)), Ok(()));
     }
 
     #[test]

@@ -22,6 +22,7 @@ mod sitting;
 mod status;
 mod store;
 mod verify;
+mod watchdog;
 
 use std::{path::PathBuf, sync::Arc};
 
@@ -79,6 +80,7 @@ async fn main() -> anyhow::Result<()> {
     bus.request_name_with_flags(NAME, RequestNameFlags::DO_NOT_QUEUE)
         .await
         .with_context(|| format!("cannot take the name {NAME}. Is another tacitd running?"))?;
+    tokio::spawn(watchdog::feed());
     watch.await;
     bail!("the bus has gone")
 }

@@ -130,7 +130,7 @@ impl Agent {
             result = call.attend(work) => result,
         };
         drop(claim);
-        self.display.given_back().await;
+        self.display.given_back(seat).await;
         result
     }
 

@@ -137,7 +137,7 @@ impl Verification<'_> {
             });
             self.call.say(remark).await;
         }
-        capture.close(SHOW_RESULT, false).await;
+        _ = capture.close(SHOW_RESULT, false).await;
         Ok(self.summary(rule))
     }
 

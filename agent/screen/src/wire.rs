@@ -53,6 +53,15 @@ impl Panel {
 }
 
 impl Message {
+    /// Makes this one message do what it and a later one would have done.
+    pub fn absorb(&mut self, scene: Option<Scene>, mut finger: Finger) {
+        if !finger.clear {
+            finger.clear = self.finger.clear;
+            finger.trail.splice(..0, self.finger.trail.drain(..));
+        }
+        (self.scene, self.finger) = (scene.or(self.scene.take()), finger);
+    }
+
     /// Its length in four little-endian bytes, then its postcard encoding.
     pub fn encode(&self) -> postcard::Result<Vec<u8>> {
         let body = postcard::to_stdvec(self)?;

@@ -50,14 +50,15 @@ pub fn command_line(call: &Call, name: &str) -> Option<Vec<String>> {
     let line = read(call.pid, "cmdline")
         .ok()
         .filter(|line| line.len() <= MAX_BYTES && line.matches('\0').count() <= MAX_WORDS)?;
-    let program = name.split('-').next().unwrap_or(name);
-    Some(
-        [program]
-            .into_iter()
-            .chain(line.strip_suffix('\0')?.split('\0').skip(1))
-            .map(str::to_owned)
-            .collect(),
-    )
+    Some(named(line.strip_suffix('\0')?, name))
+}
+
+/// sudo takes one thing from what it is called: a name that ends in "edit" makes it write to its arguments.
+fn named(line: &str, service: &str) -> Vec<String> {
+    let mut words = line.split('\0');
+    let edits = words.next().is_some_and(|called| called.ends_with("edit")) && service.starts_with("sudo");
+    let program = if edits { "sudoedit" } else { service.split('-').next().unwrap_or(service) };
+    [program].into_iter().chain(words).map(str::to_owned).collect()
 }
 
 /// A process chooses its name, which need not be UTF-8. The kernel escapes line ends in it.
@@ -75,6 +76,12 @@ fn peer(instance: &str) -> Option<(u32, u32)> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_command_is_named_for_what_it_does_and_not_for_what_it_calls_itself() {
+        assert_eq!(named("ls\0-i\0\0a b", "sudo-i"), ["sudo", "-i", "", "a b"]);
+        assert_eq!(named("/tmp/lt-sudoedit\0/usr/bin/apt", "sudo"), ["sudoedit", "/usr/bin/apt"]);
+    }
 
     #[test]
     fn the_helpers_peer_is_read_from_each_form_of_its_name() {

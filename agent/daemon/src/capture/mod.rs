@@ -4,16 +4,16 @@ mod view;
 
 use std::{collections::BTreeSet, time::Duration};
 
-use futures_util::FutureExt;
+use futures_util::{FutureExt, future::OptionFuture};
 use tacit_factors::pattern::Drawn;
 use tacit_policy::Rule;
 use tacit_protocol::Error;
 use tacit_screen::Scene;
 use tacit_sensors::touch::{Device, Input, Kind, Panel, Spoiled};
-use tokio::time::{Instant, sleep, sleep_until};
+use tokio::time::{Instant, sleep_until};
 pub use view::{Opening, View};
 
-use crate::{agent::unavailable, call::Call};
+use crate::{agent::unavailable, call::Call, watchdog::Lease};
 
 /// How soon a shut lid, a plugged device or a switch of user is noticed.
 const LOOK_AGAIN: Duration = Duration::from_millis(250);
@@ -23,6 +23,7 @@ pub struct Capture<'a> {
     call: &'a Call,
     panel: Panel,
     view: Option<View>,
+    _watched: Lease,
 }
 
 impl<'a> Capture<'a> {
@@ -33,7 +34,8 @@ impl<'a> Capture<'a> {
         view: Option<View>,
         rule: &Rule,
     ) -> Result<Self, Error> {
-        let mut capture = Self { call, panel: Panel::new(rule.lift_tolerance), view };
+        let mut capture =
+            Self { call, panel: Panel::new(rule.lift_tolerance), view, _watched: Lease::for_devices() };
         capture.hold(devices).await.map(|()| capture)
     }
 
@@ -61,14 +63,15 @@ impl<'a> Capture<'a> {
         }
     }
 
-    /// Leaves the last scene up for `pause`. With `hand_over`, the terminal is kept for whoever asks for it.
-    pub async fn close(mut self, pause: Duration, hand_over: bool) {
+    /// As [`crate::display::Screen::close`], if there is a screen.
+    pub fn close(
+        &mut self,
+        pause: Duration,
+        hand_over: bool,
+    ) -> impl Future<Output = Result<(), Error>> + use<> {
         self.restage(|scene| scene.seconds_left = None);
-        let Some(view) = self.view.take() else { return };
-        sleep(pause).await;
-        if hand_over {
-            view.screen.hand_over().await;
-        }
+        let closing = OptionFuture::from(self.view.take().map(|view| view.screen.close(pause, hand_over)));
+        closing.map(|closed| closed.unwrap_or(Ok(())))
     }
 
     /// `look` gives the devices to listen to now, or the reason to stop.

@@ -7,7 +7,7 @@ use tacit_sensors::touch::{Device, Glimpse, Kind, Transform};
 
 use crate::{
     accounts::Account,
-    agent::Agent,
+    agent::{Agent, sentence},
     display::{Screen, Wish},
     logind::Session,
 };
@@ -62,8 +62,7 @@ impl Agent {
         };
         let screen =
             self.take_screen(seat, devices.first().map(Wish::of).unwrap_or_default(), complete).await;
-        let screen =
-            screen.inspect_err(|error| tracing::info!("No screen: {}", crate::agent::sentence(error)))?;
+        let screen = screen.inspect_err(|error| tracing::info!("No screen: {}", sentence(error)))?;
         let (width, height) = screen.panel.upright();
         Ok(View {
             screen,
@@ -113,11 +112,12 @@ impl View {
         self.screen.show(None, Finger { clear: from.is_none(), trail, ..self.finger.clone() });
     }
 
+    /// By where it ends, since a tap that comes within the lift tolerance is part of the stroke before it.
     pub(super) fn is_on_cancel(&self, device: &Device, touch: &Stroke) -> bool {
         touch
             .samples()
-            .iter()
-            .all(|sample| self.layout.cancel.contains(self.place(device, [sample.x, sample.y])))
+            .last()
+            .is_some_and(|sample| self.layout.cancel.contains(self.place(device, [sample.x, sample.y])))
     }
 
     /// `None` if the stroke joins too few dots to be a try.

@@ -48,16 +48,16 @@ pub struct Display {
     in_use: Arc<AsyncMutex<()>>,
     /// While the screen is up: whose session it covers. logind sees only an empty terminal.
     covered: Arc<Mutex<Option<Session>>>,
-    /// The last screen was dropped, and is on its way back. A terminal that is kept for someone else is not.
-    leaving: Arc<AtomicBool>,
+    /// The last screen's terminal is being kept for someone else, so nobody should wait for it.
+    handed_over: Arc<AtomicBool>,
 }
 
 /// Dropping it gives the display back.
 pub struct Screen {
     pub panel: Panel,
     commands: mpsc::Sender<Command>,
-    ended: oneshot::Receiver<Error>,
-    leaving: Option<Arc<AtomicBool>>,
+    ended: oneshot::Receiver<Result<(), Error>>,
+    handed_over: Arc<AtomicBool>,
 }
 
 impl Agent {
@@ -96,24 +96,25 @@ impl Agent {
             file,
             uid,
             scene: scene(session.as_ref()),
-            had_session: session.is_some(),
+            covered: session.clone(),
             inbox,
             logind,
             runtime,
         };
 
         *lock(&self.display.covered) = session;
-        self.display.leaving.store(false, Relaxed);
-        let covered = self.display.covered.clone();
+        self.display.handed_over.store(false, Relaxed);
+        let (covered, lock_of_display) = (self.display.covered.clone(), self.display.in_use.clone());
         let run = move || {
-            owner.run(announce, end);
+            let late = owner.run(announce, end);
             *lock(&covered) = None;
             drop(in_use);
+            _ = late.map(|late| late.undo(|| lock_of_display.try_lock().ok()));
         };
         std::thread::Builder::new().spawn(run).map_err(unavailable)?;
         match taken.await {
-            Ok(panel) => Ok(Screen { panel, commands, ended, leaving: Some(self.display.leaving.clone()) }),
-            Err(_) => Err(ended.await.unwrap_or_else(|_| gone())),
+            Ok(panel) => Ok(Screen { panel, commands, ended, handed_over: self.display.handed_over.clone() }),
+            Err(_) => Err(ended.await.ok().and_then(Result::err).unwrap_or_else(gone)),
         }
     }
 }
@@ -125,8 +126,8 @@ impl Display {
     }
 
     /// Waits until a screen that has been dropped is given back, so that the caller's next prompt can be seen.
-    pub async fn given_back(&self) {
-        if self.leaving.load(Relaxed) {
+    pub async fn given_back(&self, seat: &str) {
+        if seat == SEAT && !self.handed_over.load(Relaxed) {
             _ = timeout(PATIENCE, self.in_use.lock()).await;
         }
     }
@@ -140,21 +141,20 @@ impl Screen {
 
     /// Why the screen went by itself. Safe to cancel, and not to be called again once it has returned.
     pub async fn ended(&mut self) -> Error {
-        (&mut self.ended).await.unwrap_or_else(|_| gone())
+        (&mut self.ended).await.ok().and_then(Result::err).unwrap_or_else(gone)
     }
 
-    /// Lets go of the display but keeps the terminal until someone asks for it. GDM resets its prompt when its
-    /// session returns, so it must have its answer first.
-    pub async fn hand_over(mut self) {
-        self.leaving = None;
-        _ = self.commands.send(Command::HandOver);
-        self.ended().await;
-    }
-}
-
-impl Drop for Screen {
-    fn drop(&mut self) {
-        self.leaving.iter().for_each(|leaving| leaving.store(true, Relaxed));
+    /// Leaves the last scene up for `pause`. The future, which need not be awaited, is `Ok` if nobody has cancelled.
+    ///
+    /// With `hand_over`, the terminal is then kept until someone asks for it. GDM resets its prompt when its session
+    /// returns, so it must have its answer first.
+    pub fn close(self, pause: Duration, hand_over: bool) -> impl Future<Output = Result<(), Error>> {
+        _ = self.commands.send(Command::Close { pause, hand_over });
+        async move {
+            self.ended.await.map_err(|_| gone())??;
+            self.handed_over.store(hand_over, Relaxed);
+            Ok(())
+        }
     }
 }
 

@@ -21,9 +21,12 @@ use super::{
     output::Output,
     renderer::Renderer,
     scanout::Scanout,
-    terminal::{Terminal, patiently},
+    terminal::{LateSwitch, Left, Terminal, patiently},
 };
-use crate::{agent::unavailable, logind::Logind};
+use crate::{
+    agent::unavailable,
+    logind::{Logind, Session},
+};
 
 /// How soon Esc and a switch of terminal are noticed.
 const POLL: Duration = Duration::from_millis(10);
@@ -40,7 +43,11 @@ const FILE_PANEL: Panel = Panel { width: 800, height: 480, quarter_turns: 0 };
 
 pub(super) enum Command {
     Show(Option<Box<Scene>>, Finger),
-    HandOver,
+    /// Leaves the last scene up for a while, and then goes.
+    Close {
+        pause: Duration,
+        hand_over: bool,
+    },
 }
 
 pub(super) struct Owner {
@@ -49,34 +56,51 @@ pub(super) struct Owner {
     /// For the renderer, where we are root.
     pub(super) uid: Option<u32>,
     pub(super) scene: Scene,
-    pub(super) had_session: bool,
+    /// What was in front when the scene was made.
+    pub(super) covered: Option<Session>,
     pub(super) inbox: Receiver<Command>,
     pub(super) logind: Logind,
     pub(super) runtime: Handle,
 }
 
 enum Parting {
-    Done,
-    HandOver,
+    Closed { hand_over: bool },
     Cancelled,
 }
 
 impl Owner {
-    /// `end` is sent, or dropped, when the display is no longer ours. The terminal may be kept for longer.
-    pub(super) fn run(self, announce: oneshot::Sender<Panel>, end: oneshot::Sender<Error>) {
+    /// `end` is sent when the display is no longer ours, and is `Ok` only if the screen was up until it was closed.
+    /// The terminal may be kept for longer.
+    pub(super) fn run(
+        self,
+        announce: oneshot::Sender<Panel>,
+        end: oneshot::Sender<Result<(), Error>>,
+    ) -> Option<LateSwitch> {
         let mut terminal = None;
         let parting = match &self.file {
             Some(path) => self.show_in_file(path, announce),
             None => self.show_on_display(&mut terminal, announce),
         };
-        let linger = if matches!(parting, Ok(Parting::HandOver)) { HAND_OVER } else { Duration::ZERO };
+        let linger = if matches!(parting, Ok(Parting::Closed { hand_over: true })) {
+            HAND_OVER
+        } else {
+            Duration::ZERO
+        };
         _ = end.send(match parting {
-            Ok(_) => Error::Cancelled("Cancelled.".to_owned()),
-            Err(error) => unavailable(format!("The screen cannot be shown: {error}.")),
+            Ok(Parting::Closed { .. }) => Ok(()),
+            Ok(Parting::Cancelled) => Err(Error::Cancelled("Cancelled.".to_owned())),
+            Err(error) => Err(unavailable(format!("The screen cannot be shown: {error}."))),
         });
-        if terminal.is_some_and(|terminal| terminal.give_back(linger)) {
-            self.await_logind(self.had_session);
+        match terminal?.give_back(linger) {
+            Ok(Left::Back) => self.await_logind(self.covered.is_some()),
+            Ok(Left::Elsewhere) => {}
+            Ok(Left::NeverCame(late)) => return Some(late),
+            Err(error) => {
+                tracing::error!("The terminal was not given back, so systemd must recover it: {error}");
+                std::process::exit(1);
+            }
         }
+        None
     }
 
     fn show_on_display(
@@ -87,6 +111,10 @@ impl Owner {
         let output = Output::choose(&self.wish)?;
         let mut renderer = self.first_frame(output.panel)?;
         let terminal = terminal.insert(Terminal::open()?);
+        // The first frame took time. It must not appear unwanted, or over someone else's session.
+        if announce.is_closed() || self.in_front().as_ref() != Some(&self.covered) {
+            return Ok(Parting::Cancelled);
+        }
         terminal.take()?;
         self.await_logind(false);
         let mut scanout = Scanout::start(&output, &renderer)?;
@@ -140,32 +168,42 @@ impl Owner {
                 Err(RecvTimeoutError::Timeout) => {
                     return Err(io::Error::other("the agent has stopped drawing"));
                 }
-                Err(RecvTimeoutError::Disconnected) => return Ok(Parting::Done),
+                Err(RecvTimeoutError::Disconnected) => break,
             };
             // Whatever came during the last frame goes into one, so a slow display never falls behind.
             let mut message = Message { panel, scene: None, finger: Finger::default() };
+            let mut close = None;
             for command in [first].into_iter().chain(self.inbox.try_iter()) {
-                let Command::Show(scene, mut finger) = command else { return Ok(Parting::HandOver) };
-                if !finger.clear {
-                    finger.clear = message.finger.clear;
-                    finger.trail.splice(..0, message.finger.trail);
+                match command {
+                    Command::Show(scene, finger) => message.absorb(scene.map(|scene| *scene), finger),
+                    Command::Close { pause, hand_over } => close = Some((pause, hand_over)),
                 }
-                message = Message { panel, scene: scene.map(|scene| *scene).or(message.scene), finger };
             }
             draw(&message)?;
             heard = Instant::now();
+            if let Some((pause, hand_over)) = close {
+                while !is_cancelled()? {
+                    if heard.elapsed() >= pause {
+                        return Ok(Parting::Closed { hand_over });
+                    }
+                    std::thread::sleep(POLL);
+                }
+                break;
+            }
         }
         Ok(Parting::Cancelled)
     }
 
     /// A second switch before logind has seen the first can leave the desktop's devices paused.
     fn await_logind(&self, session_in_front: bool) {
-        let ask = || {
-            self.runtime
-                .block_on(async { tokio::time::timeout(LOGIND_PATIENCE, self.logind.active_at(SEAT)).await })
-        };
-        _ = patiently(LOGIND_PATIENCE, || {
-            Ok(matches!(ask(), Ok(Ok(active)) if active.is_some() == session_in_front).then_some(()))
-        });
+        let has_seen = || self.in_front().is_some_and(|active| active.is_some() == session_in_front);
+        _ = patiently(LOGIND_PATIENCE, || Ok(has_seen().then_some(())));
+    }
+
+    /// `None` if logind does not answer.
+    fn in_front(&self) -> Option<Option<Session>> {
+        self.runtime.block_on(async {
+            tokio::time::timeout(LOGIND_PATIENCE, self.logind.active_at(SEAT)).await.ok()?.ok()
+        })
     }
 }

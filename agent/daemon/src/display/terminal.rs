@@ -13,9 +13,9 @@ use nix::sys::{
     signalfd::{SfdFlags, SignalFd},
     termios::{self, FlushArg, SetArg},
 };
-use sd_notify::NotifyState;
 
 use super::sys::{self, Request};
+use crate::watchdog::{Lease, display_beat};
 
 /// The last there is, which no getty or display manager uses.
 const NUMBER: u16 = 63;
@@ -25,8 +25,6 @@ const RELEASE: Signal = Signal::SIGUSR1;
 const SWITCH_PATIENCE: Duration = Duration::from_secs(5);
 /// A switch that a hung X server holds up cannot be withdrawn, and lands when it wakes.
 const LATE_SWITCH: Duration = Duration::from_secs(3600);
-/// systemd kills an agent that holds the terminal and is silent for this long, and then runs [`recover`].
-const WATCHDOG: Duration = Duration::from_secs(3);
 const ESCAPE: u8 = 0x1b;
 const CTRL_C: u8 = 0x03;
 
@@ -37,7 +35,33 @@ pub(super) struct Terminal {
     arrived: bool,
     /// Someone has asked for another terminal, and waits for us to allow it.
     wanted: bool,
-    fed: Instant,
+    _watched: Lease,
+}
+
+pub(super) enum Left {
+    Back,
+    /// Someone else chose where to.
+    Elsewhere,
+    NeverCame(LateSwitch),
+}
+
+/// The terminal to return to, should a switch that timed out still land.
+pub(super) struct LateSwitch(u16);
+
+impl LateSwitch {
+    /// `when_free` gives a guard while no attempt has the terminal.
+    pub(super) fn undo<Guard>(self, when_free: impl Fn() -> Option<Guard>) -> io::Result<()> {
+        let (device, start) = (open_device()?, Instant::now());
+        while start.elapsed() < LATE_SWITCH {
+            if let Some(_free) = when_free()
+                && sys::active_terminal(&device)? == NUMBER
+            {
+                return leave(&device, self.0);
+            }
+            sleep(Duration::from_millis(250));
+        }
+        Ok(())
+    }
 }
 
 /// Must be called before any thread starts, since the signal would otherwise end the process.
@@ -68,12 +92,11 @@ impl Terminal {
             return Err(io::Error::other("its terminal is already in front"));
         }
         fs::write(SAVED, previous.to_string())?;
-        Ok(Self { device, releases, previous, arrived: false, wanted: false, fed: Instant::now() })
+        Ok(Self { device, releases, previous, arrived: false, wanted: false, _watched: Lease::for_display() })
     }
 
     /// The keyboard is never turned off: after a crash that would leave Ctrl-Alt-F1 dead.
     pub(super) fn take(&mut self) -> io::Result<()> {
-        watchdog(WATCHDOG);
         // In this order, since a terminal in graphics mode that nobody controls cannot be left.
         sys::announce_switches(&self.device, Some(RELEASE))?;
         sys::request(&self.device, Request::Mode, 1)?;
@@ -84,12 +107,9 @@ impl Terminal {
         Ok(())
     }
 
-    /// Whether Esc, Ctrl-C or a switch of terminal has been asked for. It also feeds the watchdog.
+    /// Whether Esc, Ctrl-C or a switch of terminal has been asked for.
     pub(super) fn is_cancelled(&mut self) -> io::Result<bool> {
-        if self.fed.elapsed() > WATCHDOG / 10 {
-            _ = sd_notify::notify(&[NotifyState::Watchdog]);
-            self.fed = Instant::now();
-        }
+        display_beat();
         let mut keys = [0; 64];
         let typed = match self.device.read(&mut keys) {
             Err(error) if error.kind() == io::ErrorKind::WouldBlock => 0,
@@ -99,28 +119,17 @@ impl Terminal {
     }
 
     /// The display must have been let go. Someone else has `linger` to ask for a terminal before we choose the
-    /// previous one. Returns whether we did.
-    pub(super) fn give_back(mut self, linger: Duration) -> bool {
+    /// previous one.
+    pub(super) fn give_back(mut self, linger: Duration) -> io::Result<Left> {
         _ = patiently(linger, || Ok(self.is_wanted()?.then_some(())));
-        let mut switch = || {
-            // Allowing fails if the signal came from someone other than the kernel.
-            if self.wanted && sys::request(&self.device, Request::Release, 1).is_ok() {
-                return reset(&self.device).map(|()| false);
-            }
-            reset(&self.device)?;
-            if !self.arrived {
-                watchdog(Duration::ZERO);
-                self.arrived = patiently(LATE_SWITCH, || Ok(self.is_in_front()?.then_some(()))).is_ok();
-            }
-            leave(&self.device, self.previous).map(|()| true)
+        // Allowing fails if the signal came from someone other than the kernel.
+        let left = if self.wanted && sys::request(&self.device, Request::Release, 1).is_ok() {
+            reset(&self.device).map(|()| Left::Elsewhere)?
+        } else {
+            leave(&self.device, self.previous)?;
+            if self.arrived { Left::Back } else { Left::NeverCame(LateSwitch(self.previous)) }
         };
-        let switched =
-            switch().inspect_err(|error| tracing::error!("The terminal was not given back: {error}"));
-        if switched.is_ok() {
-            _ = fs::remove_file(SAVED);
-        }
-        watchdog(Duration::ZERO);
-        switched.unwrap_or(false)
+        fs::remove_file(SAVED).map(|()| left)
     }
 
     fn is_wanted(&mut self) -> io::Result<bool> {
@@ -140,7 +149,7 @@ pub(super) fn patiently<T>(
 ) -> io::Result<T> {
     let start = Instant::now();
     loop {
-        _ = sd_notify::notify(&[NotifyState::Watchdog]);
+        display_beat();
         match attempt()? {
             Some(result) => return Ok(result),
             None if start.elapsed() >= limit => {
@@ -149,11 +158,6 @@ pub(super) fn patiently<T>(
             None => sleep((start.elapsed() / 8).clamp(Duration::from_millis(1), Duration::from_millis(200))),
         }
     }
-}
-
-/// Zero turns it off, so that an idle agent need never wake.
-fn watchdog(limit: Duration) {
-    _ = sd_notify::notify(&[NotifyState::WatchdogUsec(limit.as_micros() as u32)]);
 }
 
 fn open_device() -> io::Result<File> {
@@ -166,9 +170,9 @@ fn open_device() -> io::Result<File> {
 
 /// Whatever was typed at the screen may be a password.
 fn reset(device: &File) -> io::Result<()> {
-    termios::tcflush(device, FlushArg::TCIFLUSH)?;
     sys::request(device, Request::Mode, 0)?;
-    sys::announce_switches(device, None)
+    sys::announce_switches(device, None)?;
+    Ok(termios::tcflush(device, FlushArg::TCIFLUSH)?)
 }
 
 /// Only if ours is in front: wherever else the person has gone, they stay.

@@ -59,14 +59,16 @@ where
         let drawn = sitter.ask_on_screen(repeat(done, None), false, remark, (done, WANTED)).await?;
         remark = hint(hidden.offer(drawn.stroke).map_err(refused)?);
     }
-    while grid.done() <= ON_GRID {
+    let unconfirmed = grid.done();
+    while grid.done() == unconfirmed {
         let stage = Stage::Confirm { done: WANTED as u32 - 1, wanted: WANTED as u32 };
         remark = grid.offer(sitter.ask_on_screen(stage, true, remark, (WANTED - 1, WANTED)).await?)?;
     }
     let (on_grid, gridless) = (grid.enrolment.finish().map_err(refused)?, hidden.finish().map_err(refused)?);
     sitter.capture.restage(|scene| (scene.stage, scene.remark) = (Stage::Enrolled, None));
     let device = sitter.device()?;
-    sitter.capture.close(FAREWELL, false).await;
+    // Not awaited, so that nothing can now keep the takes from the store.
+    drop(sitter.capture.close(FAREWELL, false));
     Ok(Taken { device, dots: grid.dots, on_grid, gridless })
 }
 
