@@ -22,7 +22,7 @@ use pam::{
 use tacit_protocol::{Answer, Outcome, Request};
 
 use crate::{
-    agent::{Failure, PasswordReport},
+    agent::{Failure, Link, PasswordReport},
     handle::Handle,
     options::{Mode, Options},
     witness::Witness,
@@ -50,7 +50,7 @@ impl PamHooks for Tacit {
         let code = match transaction.options.mode {
             Mode::Enter => transaction.offer(),
             Mode::Now => transaction.start_now(),
-            Mode::SecondFactor => code_for(transaction.attempt().ok()),
+            Mode::SecondFactor => code_for(transaction.attempt(Link::default()).ok()),
         };
         transaction.handle.set_granted(code == PAM_SUCCESS);
         code
@@ -74,7 +74,8 @@ impl Transaction<'_> {
     /// Asks for the password, and starts only if the answer asks for Tacit.
     fn offer(&mut self) -> PamResultCode {
         let started = Instant::now();
-        let answer = agent::check(&self.options, &self.request);
+        let mut link = Link::default();
+        let answer = link.check(&self.options, &self.request);
         let report = PasswordReport::new(&self.options, &self.request, started.elapsed());
         let outcome = match self.conclude(answer) {
             Err(_) if self.options.was_enrolled(&self.request.user) => Outcome::Unavailable,
@@ -92,14 +93,14 @@ impl Transaction<'_> {
             // The stack must end here, or the empty answer would count as a wrong password.
             Some(true) => {
                 self.handle.forget_answer();
-                let granted = outcome == Outcome::Ready && matches!(self.attempt(), Ok(Outcome::Granted));
+                let granted = outcome == Outcome::Ready && matches!(self.attempt(link), Ok(Outcome::Granted));
                 if granted { PAM_SUCCESS } else { PAM_AUTH_ERR }
             }
         }
     }
 
     fn start_now(&mut self) -> PamResultCode {
-        let outcome = self.attempt();
+        let outcome = self.attempt(Link::default());
         if !matches!(outcome, Ok(Outcome::Granted | Outcome::NotEnrolled) | Err(Failure::Agent(_))) {
             let report = PasswordReport::new(&self.options, &self.request, Duration::ZERO);
             Witness::of_later_prompts(&mut self.handle, report);
@@ -107,9 +108,8 @@ impl Transaction<'_> {
         code_for(outcome.ok())
     }
 
-    fn attempt(&mut self) -> Result<Outcome, Failure> {
-        let answer =
-            agent::authenticate(&self.options, &self.request, |prompt| self.handle.tell(&prompt.text));
+    fn attempt(&mut self, link: Link) -> Result<Outcome, Failure> {
+        let answer = link.authenticate(&self.options, &self.request, |prompt| self.handle.tell(&prompt.text));
         let outcome = self.conclude(answer)?;
         if outcome == Outcome::Granted {
             Witness::dismiss(&mut self.handle);

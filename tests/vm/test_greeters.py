@@ -6,7 +6,7 @@ from machine import ENTER
 from screens import CONFIG, ScreenTest
 
 # A whole desktop under software emulation.
-SLOW_S = 400
+SLOW_S = 150
 
 
 class Greeters(ScreenTest):
@@ -31,7 +31,7 @@ class Greeters(ScreenTest):
             nudge()
             for _ in range(12):
                 time.sleep(1)
-                if self.vm.holds(self.logged(f"pam_tacit.{service}:auth.*(Ready|pauses)")):
+                if self.vm.holds(self.logged(f"pam_tacit.{service}:auth.*Ready|tacitd.*pauses.*{service}")):
                     time.sleep(4)
                     return self.mark()
         self.vm.keep_screenshot("failure")
@@ -57,7 +57,7 @@ class Greeters(ScreenTest):
 
     def test_greetd(self):
         self.vm.enable("login", f"{ENTER} debug")
-        config = '[terminal]\nvt = 7\n[default_session]\ncommand = "agreety --cmd sh"\nuser = "_greetd"'
+        config = '[terminal]\nvt = 7\n[default_session]\ncommand = "/usr/sbin/agreety --cmd /bin/sh"\nuser = "_greetd"'
         self.vm.write("/etc/greetd/config.toml", config)
 
         def give_name():
@@ -92,22 +92,28 @@ class Greeters(ScreenTest):
         self.vm.sh("systemctl stop getty@tty1")
         self.addCleanup(self.console.log_in, "alice")
         self.addCleanup(self.vm.sh, "pkill -KILL -u alice; sleep 2; systemctl start getty@tty1")
-        self.start("gdm3", "/usr/sbin/gdm3")
+
+        def await_shell():
+            self.until(self.logged("gnome-shell.*Registering session with GDM"), SLOW_S)
+
+        def start():
+            self.start("gdm3", "/usr/sbin/gdm3")
+            await_shell()
 
         def choose_alice():
-            self.until("journalctl -b -u 'user@*' -u 'session-c*' -t gnome-shell | grep 'Shell started'", SLOW_S)
             self.await_prompt("gdm-password", lambda: self.vm.type("\n"))
 
         def log_out():
             if not logins:
                 self.vm.sh("systemctl stop gdm3; pkill -KILL -u alice")
-                self.start("gdm3", "/usr/sbin/gdm3")
+                start()
             logins.append(True)
 
         logins = []
+        start()
         self.type_password_again = lambda: (choose_alice(), self.vm.type("alice\n"))
         self.assert_both_ways_in(choose_alice, self.opened("gdm-password"), log_out, "gdm-login")
-        self.until("journalctl -b _UID=1000 -t gnome-shell | grep 'Shell started'", SLOW_S)
+        await_shell()
 
         session = "$(loginctl show-seat seat0 -P ActiveSession)"
         is_unlocked = f"loginctl show-session {session} -P LockedHint | grep no"

@@ -58,7 +58,7 @@ fn requests() -> Vec<(&'static str, Scene)> {
 
 fn enrolment() -> Vec<(&'static str, Scene)> {
     let at = |stage| Scene { purpose: Purpose::Enrol, stage, tries_left: None, ..sudo() };
-    let repeat = |done, strength| at(Stage::Repeat { done, wanted: 12, strength });
+    let repeat = |done, strength| at(Stage::Repeat { done, wanted: 11, strength });
     let remark = Some("Those were other dots, so they are now your pattern. Draw it again.".to_owned());
     vec![
         ("enrol-choose", at(Stage::Choose)),
@@ -66,7 +66,7 @@ fn enrolment() -> Vec<(&'static str, Scene)> {
         ("enrol-fair", repeat(2, Some(Strength::Fair))),
         ("enrol-strong", greeted(repeat(4, Some(Strength::Strong)), "Plums in the icebox", Colour::Purple)),
         ("enrol-grid-hidden", Scene { grid: false, ..repeat(8, None) }),
-        ("enrol-confirm", at(Stage::Confirm { done: 11, wanted: 12 })),
+        ("enrol-confirm", at(Stage::Confirm { done: 10, wanted: 11 })),
         ("enrol-done", at(Stage::Enrolled)),
     ]
 }

@@ -8,7 +8,7 @@ use crate::text::{self, Face};
 
 const UNKNOWN: &str =
     "The service does not say what this would allow. Draw only if you have just asked for something.";
-const PRACTICE: &str = "This is only practice. It lets nobody in.";
+const TESTING: &str = "This only tests your pattern. It lets nobody in.";
 const CUT: &str = "Too long to show in full. If in doubt, cancel.";
 
 impl Sheet<'_> {
@@ -33,7 +33,7 @@ impl Sheet<'_> {
                 self.command(words, rest)
             }
             Purpose::Approve { .. } => self.note(UNKNOWN, rest),
-            Purpose::Verify => self.note(PRACTICE, rest),
+            Purpose::Verify => self.note(TESTING, rest),
             Purpose::Enrol => self.steps(rest),
         }
     }
