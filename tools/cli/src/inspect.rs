@@ -48,8 +48,12 @@ pub fn run(arguments: &Arguments, global: &Global) -> anyhow::Result<Exit> {
 }
 
 fn to_json(path: &Path, recording: &Recording) -> Value {
-    let contact = |&Contact { start, end, duration_ms, lifted, palm }: &Contact| json!({ "start": start.map(number), "end": end.map(number), "duration_ms": duration_ms, "lifted": lifted, "palm": palm });
-    let mut object = json!({ "file": path.to_string_lossy(), "contacts": recording.contacts.iter().map(contact).collect::<Value>() });
+    let contact = |&Contact { start, end, duration_ms, lifted, palm }: &Contact| {
+        let (start, end) = (start.map(number), end.map(number));
+        json!({ "start": start, "end": end, "duration_ms": duration_ms, "lifted": lifted, "palm": palm })
+    };
+    let contacts: Value = recording.contacts.iter().map(contact).collect();
+    let mut object = json!({ "file": path.to_string_lossy(), "contacts": contacts });
     if let Some(tally) = &recording.tally {
         object["device"] = tally.device.as_str().into();
         object["protocol"] = tally.protocol.name().into();

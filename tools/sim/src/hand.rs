@@ -40,7 +40,8 @@ impl Hand {
         Self { legs: (1..targets.len()).map(leg).collect(), targets }
     }
 
-    /// One stroke, over the grid or else somewhere on the pad at some size. `looseness` scales how much it strays from the habit.
+    /// One stroke, over the grid or else somewhere on the pad at some size. `looseness` scales how much
+    /// it strays from the habit.
     pub(crate) fn draw(&self, looseness: f32, on_grid: bool, random: &mut Rng) -> Stroke {
         let mut stray = |size: f32| spread(random, size * looseness);
         let targets: Vec<_> =

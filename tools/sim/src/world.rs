@@ -211,7 +211,9 @@ fn lay_out(root: &Path, Setup { binaries, user, uid, profile, .. }: &Setup) -> R
     let here =
         here.context("PAM files cannot name a folder with spaces or symbols. Set TMPDIR to a plainer one")?;
     let config = format!(
-        "[[rule]]\nservices = [\"tacit\"]\nprofile = \"{profile}\"\n\n[[device]]\nname = \"{PAD}\"\nsocket = \"{here}/pad\"\n\n[screen]\ndisplay = \"none\"\n"
+        "[[rule]]\nservices = [\"tacit\"]\nprofile = \"{profile}\"\n\n\
+         [[device]]\nname = \"{PAD}\"\nsocket = \"{here}/pad\"\n\n\
+         [screen]\ndisplay = \"none\"\n"
     );
     write(root, "etc/tacit.toml", &config)?;
     write(

@@ -293,3 +293,6 @@ async fn in_background(work: impl FnOnce() -> io::Result<()> + Send + 'static) -
 fn at(path: &Path) -> impl FnOnce(io::Error) -> StoreError {
     move |error| StoreError::Io(path.to_owned(), error)
 }
+
+#[cfg(test)]
+mod tests;
