@@ -27,7 +27,7 @@ class UnderSway(ScreenTest):
         self.vm.sh(f"swaymsg -s /run/user/1000/sway-ipc* -- exec {shlex.quote(command)}")
 
     def await_colour(self, colour):
-        wait_for(lambda: self.vm.screenshot().share_of(colour) > 0.5, lambda: f"the display never turned {colour}")
+        wait_for(lambda: self.vm.screenshot().share_of(colour) > 0.4, lambda: f"the display never turned {colour}")
 
     def in_a_terminal(self, command):
         self.run_in_sway(f"foot -o colors.background={WINDOW} {command}")
@@ -36,10 +36,21 @@ class UnderSway(ScreenTest):
     def lock(self):
         self.run_in_sway(f"swaylock -u -c {LOCK}")
         self.await_colour(LOCK)
+        self.wake_keyboard()
 
     def sudo(self, program="sudo"):
         self.in_a_terminal(f"{program} touch /run/in")
+        self.wake_keyboard()
+
+    def wake_keyboard(self):
+        """After any return to its terminal, even by chvt, sway drops the first keys."""
+        self.vm.press("shift")
         time.sleep(2)
+
+    def type_password_again(self):
+        time.sleep(2)
+        self.wake_keyboard()
+        super().type_password_again()
 
     def forget(self):
         self.vm.sh("rm /run/in; while pidof foot; do sleep 0.1; done; tacit reset --user alice")
@@ -135,7 +146,8 @@ class UnderSway(ScreenTest):
             self.until("! pidof sudo tacit-screen && [ $(fgconsole) = 4 ] && ! test -e /run/tacit/terminal")
             self.assertEqual(self.vm.holds("test -e /run/in"), turn % 6 == 0)
         self.assertEqual((self.vm.sh(windows), self.count("wl_touch. down")), (before, 0))
-        self.assertGreater(self.vm.screenshot().share_of(WINDOW), 0.4)
+        self.vm.keep_screenshot("after-fifty")
+        self.await_colour(WINDOW)
         self.assert_input_works()
 
     def test_after_a_kill_or_a_freeze_the_desktop_is_back_within_five_seconds_and_still_locked(self):

@@ -68,7 +68,7 @@ fn a_failed_or_interrupted_enrolment_leaves_the_old_one_whole() {
     let before = fs::read(rig.stored("pattern")).unwrap();
     rig.with(Person::Stranger).tacit(&["enroll", "--replace"]).is(1, "Too many strokes were unlike");
     rig.with(Person::Owner).pace(tacit_sim::Pacing::RealTime);
-    rig.start_tacit(&["enroll", "--replace"]).until("1/10").signal(Signal::SIGINT).finish();
+    rig.start_tacit(&["enroll", "--replace"]).until("1/10").signal(Signal::SIGTERM).finish();
     let enrolling = rig.start_tacit(&["enroll", "--replace"]).until("1/10");
     rig.start_agent().unwrap();
     enrolling.finish().is(3, "The agent is not running");
