@@ -18,7 +18,7 @@ class UnderSway(ScreenTest):
         self.vm.sh("rm -f /run/in /tmp/events /run/user/1000/sway-ipc*")
         Console(self.vm, 4).log_in("alice")
         self.vm.type("WLR_RENDERER=pixman sway -c /etc/sway-test\n")
-        self.addCleanup(self.vm.sh, "pkill -KILL -x 'swaylock|wev|aplay'; pkill -KILL -t tty4; sleep 1; chvt 1")
+        self.addCleanup(self.vm.sh, "pkill -KILL -x 'swaylock|wev|aplay|foot'; pkill -KILL -t tty4; sleep 1; chvt 1")
         self.until("ls /run/user/1000/sway-ipc*")
         self.vm.write("/etc/pam.d/swaylock", "@include common-auth")
         self.vm.enable("swaylock")
