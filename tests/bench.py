@@ -62,7 +62,10 @@ class Bench:
         for name, passed in times.items():
             self.row(f"{name} ({len(passed)} passed)", statistics.median(passed), "ms")
             self.row(
-                "  as a share of the hash", statistics.median(passed) / yescrypt, "", 1 / 8 if "whole" in name else None
+                "  as a share of the hash",
+                statistics.median(passed) / yescrypt,
+                "",
+                1 / 8 if "start=now" in name else None,
             )
 
     def commands(self) -> None:

@@ -9,7 +9,7 @@ packages=(
     libpam-systemd login polkitd pkexec sudo make procps kbd tmux openssh-server openssh-client
     python3 qemu-guest-agent alsa-utils fonts-dejavu-core sudo-rs
     sway swaylock foot wev libgl1-mesa-dri xserver-xorg-core xserver-xorg-input-libinput xterm
-    lightdm lightdm-gtk-greeter gdm3 gnome-session gnome-shell sddm greetd libkscreenlocker6 layer-shell-qt qt6-wayland
+    lightdm lightdm-gtk-greeter gdm3 gnome-session gnome-shell sddm greetd
 )
 stamp=$(sha256sum <"$0")
 [ "$(cat "$out/stamp" 2>/dev/null)" != "$stamp" ] || exit 0

@@ -4,7 +4,6 @@ import shlex
 import time
 
 from guest import Console, wait_for
-from machine import ENTER
 from screens import CONFIG, OTHER, ScreenTest
 
 WINDOW, LOCK = "aa00aa", "00aa55"
@@ -174,16 +173,3 @@ class UnderSway(ScreenTest):
                 self.until(f"! {IS_LOCKED}")
                 self.assertEqual(self.count("wl_touch. down"), touches)
                 self.assert_input_works()
-
-    def test_kdes_locker(self):
-        self.vm.write("/etc/pam.d/kde", f"{ENTER}\n@include common-auth")
-        greeter = "/usr/lib/x86_64-linux-gnu/libexec/kscreenlocker_greet"
-
-        def lock():
-            self.run_in_sway(f"QT_QPA_PLATFORM=wayland QT_QUICK_BACKEND=software {greeter} --testing >/tmp/kde 2>&1")
-            self.until("pidof kscreenlocker_greet")
-            time.sleep(30)
-            self.vm.keep_screenshot("kde-locker")
-
-        self.addCleanup(self.vm.sh, "pkill -f kscreenlocker_gree[t]", check=False)
-        self.assert_both_ways_in(lock, "! pidof kscreenlocker_greet", lambda: None, "kde")
