@@ -10,6 +10,7 @@ build  header:stdio.h                 libc6-dev      glibc-devel    glibc
 build  command:pkg-config             pkg-config     pkgconf        pkgconf
 build  header:security/pam_appl.h     libpam0g-dev   pam-devel      pam
 build  header:libudev.h               libudev-dev    systemd-devel  systemd-libs
+build  header:alsa/asoundlib.h        libasound2-dev alsa-lib-devel alsa-lib
 run    header:crypt.h                 libcrypt-dev   libxcrypt-devel libxcrypt
 run    command:dbus-daemon            dbus-daemon    dbus-daemon    dbus
 run    command:dbus-send              dbus-bin       dbus-tools     dbus

@@ -91,7 +91,9 @@ impl Agent {
         if !self.store.is_enrolled(&account) {
             return Err(nothing_enrolled(&account.name));
         }
-        let (None | Some(Factor::Pattern)) = factor;
+        if factor.is_some_and(|factor| factor != Factor::Pattern) {
+            return Ok("That is not enrolled.".to_owned());
+        }
         if let Some(mut patterns) = device.map(|_| self.store.patterns(&account)).transpose()?.flatten() {
             let gone = patterns.only(device)?.device_id.clone();
             patterns.devices.retain(|takes| takes.device_id != gone);

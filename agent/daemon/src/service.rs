@@ -55,6 +55,7 @@ impl Service {
         let call = self.call(bus, &header).await?;
         match parse_factor(factor)? {
             Factor::Pattern => self.0.enrol_pattern(&call, mode, &sitting).await,
+            other => Err(Error::Unavailable(format!("This agent cannot enrol {other}."))),
         }
     }
 

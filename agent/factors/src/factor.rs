@@ -1,21 +1,25 @@
 use std::{fmt, str::FromStr};
 
-use crate::{Bits, pattern};
+use crate::{Bits, emg, pattern, voice};
 
 /// Every factor that Tacit has. A new one is registered here, and the compiler names what else it needs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Factor {
     Pattern,
+    Emg,
+    Voice,
 }
 
 impl Factor {
     /// In the order in which an attempt asks for them.
-    pub const ALL: &[Self] = &[Self::Pattern];
+    pub const ALL: &[Self] = &[Self::Pattern, Self::Emg, Self::Voice];
 
     /// The name in commands, messages and the store.
     pub const fn name(self) -> &'static str {
         match self {
             Self::Pattern => "pattern",
+            Self::Emg => "emg",
+            Self::Voice => "voice",
         }
     }
 
@@ -23,6 +27,8 @@ impl Factor {
     pub const fn usual_evidence(self) -> Bits {
         match self {
             Self::Pattern => pattern::USUAL_EVIDENCE,
+            Self::Emg => emg::USUAL_EVIDENCE,
+            Self::Voice => voice::USUAL_EVIDENCE,
         }
     }
 }

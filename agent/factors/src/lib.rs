@@ -4,9 +4,13 @@
 mod bits;
 mod calibration;
 mod dtw;
+pub mod emg;
 mod factor;
+pub mod filter;
+pub mod liveness;
 pub mod pattern;
 mod rates;
+pub mod voice;
 
 pub use bits::Bits;
 pub use calibration::Calibration;

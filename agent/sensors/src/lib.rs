@@ -1,5 +1,8 @@
 //! Tacit's sensors and recording formats: a device or a file in, a recording out.
 
+pub mod audio;
+pub mod cyton;
 pub mod file;
+pub mod sound_file;
 pub mod table;
 pub mod touch;

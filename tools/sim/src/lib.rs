@@ -1,12 +1,14 @@
 //! Simulated people and devices around the real module and agent. They show that the parts work together, and say
 //! nothing of accuracy.
 
+pub mod cyton;
 mod hand;
 mod logind;
 mod pad;
 mod people;
 mod polkit;
 mod process;
+pub mod room;
 mod world;
 
 pub use logind::{Machine, Session};

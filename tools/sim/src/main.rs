@@ -102,7 +102,7 @@ fn run(arguments: &Run) -> Result<u8> {
 
     let binaries = env::current_exe()?.with_file_name("");
     let user = User::from_uid(geteuid())?.context("your uid has no name, which the bus and PAM need")?;
-    let factors = if arguments.factors.is_empty() { Factor::ALL } else { &arguments.factors };
+    let factors = if arguments.factors.is_empty() { &[Factor::Pattern][..] } else { &arguments.factors };
     let world = World::start(Setup {
         binaries: binaries.clone(),
         user: user.name,

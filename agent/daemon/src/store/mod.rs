@@ -202,6 +202,7 @@ impl Store {
         let path = self.path(account, record);
         let opened = match record {
             Record::Takes(Factor::Pattern) => self.patterns(account).map(drop),
+            Record::Takes(_) => Ok(()),
             Record::Greeting => self.greeting(account).map(drop),
             Record::Ledger => self.ledger(account).map(drop),
         };

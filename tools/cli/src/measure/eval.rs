@@ -36,6 +36,7 @@ pub struct EvalArgs {
 pub fn eval(args: &EvalArgs, json: bool) -> Result<()> {
     match args.factor {
         Factor::Pattern => report::print(&eval_pattern(args)?, json),
+        other => anyhow::bail!("{other} has no matcher"),
     }
 }
 

@@ -38,6 +38,7 @@ pub fn fit(args: &FitArgs, json: bool) -> Result<()> {
                 json,
             )
         }
+        other => anyhow::bail!("{other} has no matcher"),
     }
 }
 

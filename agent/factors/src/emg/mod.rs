@@ -1,0 +1,9 @@
+//! How the forearm fires while the pattern is drawn.
+
+mod take;
+
+pub use take::{Layout, Signal, SignalError, Take};
+
+use crate::Bits;
+
+pub const USUAL_EVIDENCE: Bits = Bits::new(3.0).unwrap();

@@ -1,0 +1,1 @@
+//! Digital filters, for every factor.

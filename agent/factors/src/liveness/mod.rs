@@ -1,0 +1,1 @@
+//! Whether lips moved: an inaudible tone, and what its echo shows.

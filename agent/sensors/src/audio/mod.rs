@@ -1,0 +1,1 @@
+//! Sound cards: the microphone, and the speaker that plays the tone.

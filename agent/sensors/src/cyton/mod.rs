@@ -1,0 +1,1 @@
+//! The OpenBCI Cyton: its packets, its files and the board itself.

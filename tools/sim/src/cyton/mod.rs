@@ -1,0 +1,1 @@
+//! A simulated Cyton on a pty, and the forearms that it records.

@@ -1,0 +1,1 @@
+//! A simulated room with a sound card in it, and the people who speak there.
