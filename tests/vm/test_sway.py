@@ -138,7 +138,8 @@ class UnderSway(ScreenTest):
             self.vm.sh("tacit reset --user alice; rm -f /run/in")
             self.run_in_sway("echo | sudo -S touch /run/in")
             if turn % 2:
-                self.vm.sh("until [ $(cat /sys/class/tty/tty0/active) = tty63 ]; do :; done; pkill -KILL -x sudo")
+                taken = "until read -r n </sys/class/tty/tty0/active; [ $n = tty63 ]; do :; done"
+                self.vm.sh(f"timeout 30 sh -c '{taken}' && pkill -KILL -x sudo")
             else:
                 self.await_screen()
                 [self.draw, self.tap_cancel, lambda: self.vm.press("esc")][turn % 3]()
@@ -173,3 +174,16 @@ class UnderSway(ScreenTest):
                 self.until(f"! {IS_LOCKED}")
                 self.assertEqual(self.count("wl_touch. down"), touches)
                 self.assert_input_works()
+
+    def test_a_recovery_that_hangs_too_is_finished_by_the_next_agent(self):
+        drop_in = "/run/systemd/system/tacitd.service.d/hang.conf"
+        self.vm.write(drop_in, "[Service]\nExecStopPost=\nExecStopPost=/bin/sleep infinity")
+        self.vm.sh("systemctl daemon-reload")
+        self.addCleanup(self.vm.sh, f"rm {drop_in}; systemctl daemon-reload")
+        self.lock()
+        self.vm.type("\n")
+        self.await_screen()
+        self.vm.sh("pkill -KILL -x tacitd")
+        self.await_colour(LOCK)
+        self.type_password_again()
+        self.until(f"! {IS_LOCKED}")

@@ -24,7 +24,7 @@ mod store;
 mod verify;
 mod watchdog;
 
-use std::{path::PathBuf, sync::Arc};
+use std::{path::{Path, PathBuf}, sync::Arc};
 
 use anyhow::{Context, bail};
 use clap::Parser;
@@ -80,6 +80,12 @@ async fn main() -> anyhow::Result<()> {
     bus.request_name_with_flags(NAME, RequestNameFlags::DO_NOT_QUEUE)
         .await
         .with_context(|| format!("cannot take the name {NAME}. Is another tacitd running?"))?;
+    // Only now is it certain that no other agent is showing its screen.
+    if arguments.bus == Path::new(SYSTEM_BUS)
+        && let Err(error) = display::recover()
+    {
+        tracing::error!("The last agent's terminal could not be given back: {error}");
+    }
     tokio::spawn(watchdog::feed());
     watch.await;
     bail!("the bus has gone")
