@@ -1,41 +1,39 @@
-//! A manifest's strokes, and the trials that they make.
+//! A manifest's recordings, and the trials that they make.
 
 use std::{collections::BTreeMap, path::Path};
 
 use anyhow::{Result, ensure};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use rayon::prelude::*;
-use serde::Serialize;
-use tacit_factors::{
-    Bits, Calibration,
-    pattern::{Enrolment, EnrolmentError, Matcher, Stroke, Template},
+use tacit_factors::{Bits, Calibration};
+
+use super::{
+    manifest::{Entry, Manifest, Role},
+    method::{Method, Scores},
 };
-use tacit_sensors::file;
 
-use super::manifest::{Entry, Manifest, Role};
-
-pub struct Corpus {
-    pub manifest: Manifest,
-    /// One for each entry of the manifest: `None` where its file cannot be read.
-    strokes: Vec<Option<Stroke>>,
+pub struct Corpus<'m, T> {
+    pub manifest: &'m Manifest,
+    /// One for each entry of the manifest: `None` where its file is of no use.
+    files: Vec<Option<T>>,
 }
 
 /// One subject's enrolment of one secret.
-struct Model<'a> {
-    subject: &'a str,
-    secret: &'a str,
-    sessions: Vec<&'a str>,
-    takes: Vec<Stroke>,
+pub struct Model<'m, 'c, T> {
+    pub subject: &'m str,
+    pub secret: &'m str,
+    sessions: Vec<&'m str>,
+    pub takes: Vec<&'c T>,
 }
 
 /// A probe put to an enrolment of its secret.
-pub struct Trial<'a> {
-    pub model_subject: &'a str,
-    pub probe: &'a Entry,
+pub struct Trial<'m> {
+    pub model_subject: &'m str,
+    pub probe: &'m Entry,
     /// Whether the probe's subject enrolled this secret, and in other sessions only.
     pub later: bool,
     /// `None` where the probe or the enrolment is unusable.
-    pub scores: Option<Vec<f64>>,
+    pub scores: Option<Scores>,
 }
 
 impl Trial<'_> {
@@ -44,53 +42,48 @@ impl Trial<'_> {
     }
 
     pub fn evidence(&self, calibration: &Calibration) -> Option<Bits> {
-        calibration.bits(self.scores.as_ref()?)
+        self.scores.as_ref()?.evidence(calibration)
     }
 }
 
-/// How the checks that come before the evidence treat a corpus.
-#[derive(Serialize)]
-pub struct ShapeRates {
-    /// Enrolments that the agent would complete from their rows, guessable or not.
-    pub enrolled: Share,
-    /// Enrolments that it would refuse as guessable, unless that is allowed.
-    pub guessable: Share,
-    /// Owners' probes that have the shape of their own takes.
-    pub owners_passed: Share,
-    /// Probes of another secret that have it too.
-    pub other_secrets_passed: Share,
-}
-
-#[derive(Serialize)]
-pub struct Share {
-    pub count: usize,
-    pub of: usize,
-}
-
-impl Share {
-    fn of(outcomes: impl ParallelIterator<Item = bool>) -> Self {
-        let outcomes: Vec<_> = outcomes.collect();
-        Self { count: outcomes.iter().filter(|&&passed| passed).count(), of: outcomes.len() }
+impl<'m, T: Send + Sync> Corpus<'m, T> {
+    /// Names on stderr each file that `read` refuses. Its errors should name the file.
+    pub fn read(manifest: &'m Manifest, read: impl Fn(&Path) -> Result<T> + Sync) -> Self {
+        Self::gather(manifest, "Reading", |_, entry| Some(read(&manifest.locate(entry))))
     }
-}
 
-impl Corpus {
-    /// Names on stderr each file that cannot be read.
-    pub fn read(manifest: &Path) -> Result<Self> {
-        let manifest = Manifest::read(manifest)?;
-        let bar = progress("Reading", manifest.entries.len());
-        let files = manifest.entries.par_iter().map(|entry| file::read_stroke(&manifest.locate(entry)));
+    /// The same corpus, with something derived from each file. Names on stderr each that `derive` refuses.
+    pub fn map<U: Send + Sync>(&self, derive: impl Fn(&T) -> Result<U> + Sync) -> Corpus<'m, U> {
+        Corpus::gather(self.manifest, "Analysing", |index, _| self.files[index].as_ref().map(&derive))
+    }
+
+    fn gather(
+        manifest: &'m Manifest,
+        doing: &'static str,
+        get: impl Fn(usize, &Entry) -> Option<Result<T>> + Sync,
+    ) -> Self {
+        let bar = progress(doing, manifest.entries.len());
+        let files = manifest.entries.par_iter().enumerate().map(|(index, entry)| get(index, entry));
         let files: Vec<_> = files.inspect(|_| bar.inc(1)).collect();
         drop(bar);
         let name = manifest.path.display();
-        let strokes = files.into_iter().zip(&manifest.entries).map(|(stroke, entry)| {
-            stroke.inspect_err(|error| eprintln!("{name}: line {}: left out: {error}", entry.line)).ok()
+        let files = files.into_iter().zip(&manifest.entries).map(|(file, entry)| {
+            file?.inspect_err(|error| eprintln!("{name}: line {}: left out: {error}", entry.line)).ok()
         });
-        Ok(Self { strokes: strokes.collect(), manifest })
+        Self { files: files.collect(), manifest }
     }
 
     /// Every enrolment against every probe of its secret. Names on stderr each enrolment that is unusable.
-    pub fn trials(&self, matcher: Matcher) -> Result<Vec<Trial<'_>>> {
+    pub fn trials(&self, method: &impl Method<Features = T>) -> Result<Vec<Trial<'m>>> {
+        self.trials_by(&[method], |_, _| 0)
+    }
+
+    /// The same, each scored by the one of `methods` that `choose` picks for its two people.
+    pub fn trials_by<M: Method<Features = T>>(
+        &self,
+        methods: &[&M],
+        choose: impl Fn(&str, &str) -> usize + Sync,
+    ) -> Result<Vec<Trial<'m>>> {
         let (models, name) = (self.models(), self.manifest.path.display());
         let later = |probe: &Entry| {
             let own = models.get(&(&probe.subject, &probe.secret));
@@ -98,21 +91,19 @@ impl Corpus {
         };
         let bar = progress("Scoring", models.len());
         let trials = models.par_iter().flat_map(|(_, model)| {
-            let template = Template::derive(&model.takes, matcher).inspect_err(|error| {
-                bar.suspend(|| eprintln!("{name}: {} cannot enrol {}: {error}", model.subject, model.secret));
-            });
+            let mut templates = BTreeMap::new();
             let probes = self.probes().filter(|(probe, _)| probe.secret == model.secret);
-            let trials = probes.map(|(probe, stroke)| Trial {
-                model_subject: model.subject,
-                probe,
-                later: later(probe),
-                scores: template
-                    .as_ref()
-                    .ok()
-                    .zip(stroke)
-                    .and_then(|(template, stroke)| template.scores(stroke)),
+            let trials = probes.map(|(probe, file)| {
+                let chosen = choose(model.subject, &probe.subject);
+                let template = templates.entry(chosen).or_insert_with(|| methods[chosen].enrol(&model.takes));
+                let usable = template.as_ref().ok().zip(file);
+                let scores = usable.and_then(|(template, file)| methods[chosen].scores(template, file));
+                Trial { model_subject: model.subject, probe, later: later(probe), scores }
             });
             let trials: Vec<_> = trials.collect();
+            if let Some(error) = templates.into_values().find_map(Result::err) {
+                bar.suspend(|| eprintln!("{name}: {} cannot enrol {}: {error}", model.subject, model.secret));
+            }
             bar.inc(1);
             trials
         });
@@ -122,59 +113,34 @@ impl Corpus {
         Ok(trials)
     }
 
-    pub fn shape_rates(&self, matcher: Matcher) -> ShapeRates {
-        let models = self.models();
-        let bar = progress("Comparing shapes", 2 * models.len());
-        let passed = |is_counted: fn(&Model, &Entry) -> bool| {
-            Share::of(models.par_iter().flat_map(|(_, model)| {
-                let template = Template::derive(&model.takes, matcher);
-                let probes = self.probes().filter(move |(probe, _)| is_counted(model, probe));
-                let passes = |stroke| template.as_ref().is_ok_and(|template| template.has_shape_of(stroke));
-                let passed: Vec<_> = probes.map(|(_, stroke)| stroke.is_some_and(passes)).collect();
-                bar.inc(1);
-                passed
-            }))
-        };
-        ShapeRates {
-            enrolled: Share::of(models.par_iter().map(|(_, model)| enrol(&model.takes, true).is_ok())),
-            guessable: Share::of(
-                models
-                    .par_iter()
-                    .map(|(_, model)| enrol(&model.takes, false) == Err(EnrolmentError::Guessable)),
-            ),
-            owners_passed: passed(|model, probe| {
-                probe.secret == model.secret && probe.subject == model.subject
-            }),
-            other_secrets_passed: passed(|model, probe| probe.secret != model.secret),
-        }
-    }
-
     /// By subject and secret.
-    fn models(&self) -> BTreeMap<(&str, &str), Model<'_>> {
+    pub fn models(&self) -> BTreeMap<(&'m str, &'m str), Model<'m, '_, T>> {
         let mut models = BTreeMap::new();
-        for (Entry { subject, secret, session, .. }, stroke) in self.with_role(Role::Enrol) {
+        for (Entry { subject, secret, session, .. }, file) in self.with_role(Role::Enrol) {
             let empty = Model { subject, secret, sessions: Vec::new(), takes: Vec::new() };
             let model = models.entry((empty.subject, empty.secret)).or_insert(empty);
             model.sessions.push(session);
-            model.takes.extend(stroke.cloned());
+            model.takes.extend(file);
         }
         models
     }
 
-    fn probes(&self) -> impl Iterator<Item = (&Entry, Option<&Stroke>)> {
+    pub fn probes(&self) -> impl Iterator<Item = (&'m Entry, Option<&T>)> {
         self.with_role(Role::Probe)
     }
 
-    fn with_role(&self, role: Role) -> impl Iterator<Item = (&Entry, Option<&Stroke>)> {
-        let strokes = self.strokes.iter().map(Option::as_ref);
-        self.manifest.entries.iter().zip(strokes).filter(move |(entry, _)| entry.role == role)
+    /// Every usable file, in either role.
+    pub fn examples(&self) -> impl Iterator<Item = (&'m Entry, &T)> {
+        self.entries().filter_map(|(entry, file)| Some((entry, file?)))
     }
-}
 
-fn enrol(takes: &[Stroke], allow_guessable: bool) -> Result<(), EnrolmentError> {
-    let mut enrolment = Enrolment::new(&[], allow_guessable);
-    takes.iter().try_for_each(|take| enrolment.offer(take.clone()).map(drop))?;
-    enrolment.finish().map(drop)
+    fn with_role(&self, role: Role) -> impl Iterator<Item = (&'m Entry, Option<&T>)> {
+        self.entries().filter(move |(entry, _)| entry.role == role)
+    }
+
+    fn entries(&self) -> impl Iterator<Item = (&'m Entry, Option<&T>)> {
+        self.manifest.entries.iter().zip(self.files.iter().map(Option::as_ref))
+    }
 }
 
 /// Drawn on stderr if that is a terminal, and cleared when dropped.

@@ -1,15 +1,13 @@
 //! `tacit eval`: the shipped matcher's evidence on a manifest's recordings.
 
-use std::{fmt, path::PathBuf};
+use std::{fmt, path::PathBuf, str::FromStr};
 
 use anyhow::Result;
 use serde::Serialize;
-use tacit_factors::{Factor, pattern::Matcher};
+use tacit_factors::Factor;
 
 use super::{
-    corpus::{Corpus, ShapeRates},
-    report::{self, Sittings},
-    scores,
+    corpus::Corpus, emg, manifest::Manifest, method::Method, pattern, report::Sittings, scores, voice,
 };
 
 #[derive(clap::Args)]
@@ -21,54 +19,63 @@ Examples:
   tacit eval pattern strokes/manifest.csv --scores scores.csv
   tacit eval pattern strokes/manifest.csv --scores paper.csv --matcher paper")]
 pub struct EvalArgs {
-    /// The factor to measure: pattern
+    /// The factor to measure: pattern, emg or voice
     factor: Factor,
     /// A CSV file of subject,secret,session,role,path. A role is enrol or probe; paths are relative to it
     manifest: PathBuf,
     /// Where to write model_subject,secret,probe_path,score
     #[arg(long, value_name = "OUT.csv")]
     scores: PathBuf,
-    /// motion (the default) or paper
-    #[arg(long, value_name = "NAME")]
-    matcher: Option<Matcher>,
+    /// The default, or a paper's: paper for pattern and voice, paper-lof or paper-ocsvm for emg
+    #[arg(long, value_name = "NAME", default_value = "default")]
+    matcher: String,
 }
 
 pub fn eval(args: &EvalArgs, json: bool) -> Result<()> {
     match args.factor {
-        Factor::Pattern => report::print(&eval_pattern(args)?, json),
-        other => anyhow::bail!("{other} has no matcher"),
+        Factor::Pattern => pattern::eval(args, json),
+        Factor::Emg => emg::eval(args, json),
+        Factor::Voice => voice::eval(args, json),
     }
 }
 
-fn eval_pattern(args: &EvalArgs) -> Result<Report> {
-    let matcher = args.matcher.unwrap_or_default();
-    let corpus = Corpus::read(&args.manifest)?;
-    scores::refuse_an_input(&args.scores, &corpus.manifest)?;
-    let trials = corpus.trials(matcher)?;
-    let evidence: Vec<_> = trials.iter().map(|trial| trial.evidence(&matcher.calibration())).collect();
-    scores::write(&args.scores, &trials, &evidence)?;
-    Ok(Report {
-        matcher: matcher.name(),
-        trials: trials.len(),
-        unusable: evidence.iter().filter(|bits| bits.is_none()).count(),
-        rates: Sittings::of(&trials, &evidence),
-        shape: corpus.shape_rates(matcher),
-    })
+impl EvalArgs {
+    pub(super) fn matcher<M: FromStr>(&self) -> Result<M, M::Err> {
+        self.matcher.parse()
+    }
+
+    pub(super) fn manifest(&self) -> Result<Manifest> {
+        let manifest = Manifest::read(&self.manifest)?;
+        scores::refuse_an_input(&self.scores, "--scores", &manifest)?;
+        Ok(manifest)
+    }
+
+    /// Runs every trial and writes the scores.
+    pub(super) fn run<M: Method>(&self, method: &M, corpus: &Corpus<M::Features>) -> Result<Evaluation> {
+        let (trials, calibration) = (corpus.trials(method)?, method.calibration());
+        let evidence: Vec<_> = trials.iter().map(|trial| trial.evidence(&calibration)).collect();
+        scores::write(&self.scores, &trials, &evidence)?;
+        Ok(Evaluation {
+            matcher: method.name(),
+            trials: trials.len(),
+            unusable: evidence.iter().filter(|bits| bits.is_none()).count(),
+            rates: Sittings::of(&trials, &evidence),
+        })
+    }
 }
 
 #[derive(Serialize)]
-struct Report {
+pub struct Evaluation {
     matcher: &'static str,
     trials: usize,
     unusable: usize,
     #[serde(flatten)]
     rates: Sittings,
-    shape: ShapeRates,
 }
 
-impl fmt::Display for Report {
+impl fmt::Display for Evaluation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "matcher {}: {} trials, {} of them unusable", self.matcher, self.trials, self.unusable)?;
-        write!(f, "{}{}", self.rates, self.shape)
+        write!(f, "{}", self.rates)
     }
 }

@@ -1,14 +1,34 @@
-//! Calibrating on some people and measuring on the others.
+//! Fitting on some people and measuring on the others.
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use anyhow::{Context, Result};
 use rayon::prelude::*;
 use tacit_factors::{Bits, Calibration, Trials};
 
-use super::corpus::{Trial, progress};
+use super::{
+    corpus::{Corpus, Trial, progress},
+    manifest::Entry,
+    method::Method,
+};
 
 /// People are dealt into this many, in the order of their names. A name is one person in every corpus.
 pub const FOLDS: usize = 5;
+
+/// Each person's fold.
+struct Folds<'a>(BTreeMap<&'a str, usize>);
+
+impl<'a> Folds<'a> {
+    fn of(people: impl Iterator<Item = &'a str>) -> Self {
+        Self(people.collect::<BTreeSet<_>>().into_iter().zip((0..FOLDS).cycle()).collect())
+    }
+
+    /// The lower first.
+    fn pair(&self, model: &str, probe: &str) -> [usize; 2] {
+        let [model, probe] = [model, probe].map(|person| self.0[person]);
+        [model.min(probe), model.max(probe)]
+    }
+}
 
 /// `like`, fitted anew on the trials that `is_used` picks.
 pub fn refit(
@@ -20,24 +40,48 @@ pub fn refit(
     for (scores, trials) in scores.iter_mut().zip(corpora) {
         for trial in trials.iter().filter(|trial| is_used(trial)) {
             if let Some(usable) = &trial.scores {
-                scores.push(trial.is_genuine(), &usable[..]);
+                scores.push(trial.is_genuine(), &usable.values[..]);
             }
         }
     }
     like.refitted(&scores)
 }
 
+/// Each corpus's trials, scored by models that have learnt from `examples` of neither of a trial's people.
+pub fn held_out_trials<'m, M: Method>(
+    method: &M,
+    corpora: &[Corpus<'m, M::Features>],
+    examples: &[(&Entry, &M::Features)],
+) -> Result<Vec<Vec<Trial<'m>>>> {
+    let entries = corpora.iter().flat_map(|corpus| &corpus.manifest.entries);
+    let folds = Folds::of(entries.map(|entry| &*entry.subject));
+    let pairs: Vec<_> = (0..FOLDS).flat_map(|high| (0..=high).map(move |low| [low, high])).collect();
+    let bar = progress("Learning", pairs.len());
+    let learnt = pairs.par_iter().map(|pair| {
+        let others = examples.iter().filter(|(entry, _)| !pair.contains(&folds.0[&*entry.subject]));
+        method.learn(&others.copied().collect::<Vec<_>>())
+    });
+    let learnt: Option<Result<Vec<_>>> = learnt.inspect(|_| bar.inc(1)).collect();
+    drop(bar);
+    let Some(learnt) =
+        learnt.transpose().context("cannot learn a model with two folds of people left out")?
+    else {
+        return corpora.iter().map(|corpus| corpus.trials(method)).collect();
+    };
+    let methods: Vec<_> = learnt.iter().collect();
+    let choose = |model: &str, probe: &str| {
+        let [low, high] = folds.pair(model, probe);
+        high * (high + 1) / 2 + low
+    };
+    corpora.iter().map(|corpus| corpus.trials_by(&methods, choose)).collect()
+}
+
 /// Each trial's evidence under a calibration that has seen neither of its two people, in any corpus or role.
 /// `None` if there are too few people for that.
 pub fn held_out_evidence(like: &Calibration, corpora: &[Vec<Trial>]) -> Option<Vec<Vec<Option<Bits>>>> {
     let trials = || corpora.iter().flatten();
-    let people: BTreeSet<_> =
-        trials().flat_map(|trial| [trial.model_subject, &trial.probe.subject]).collect();
-    let fold_of: BTreeMap<_, _> = people.into_iter().zip((0..FOLDS).cycle()).collect();
-    let folds = |trial: &Trial| {
-        let [model, probe] = [trial.model_subject, &trial.probe.subject].map(|person| fold_of[person]);
-        [model.min(probe), model.max(probe)]
-    };
+    let people = Folds::of(trials().flat_map(|trial| [trial.model_subject, &trial.probe.subject]));
+    let folds = |trial: &Trial| people.pair(trial.model_subject, &trial.probe.subject);
     let pairs: BTreeSet<_> = trials().map(folds).collect();
     let bar = progress("Fitting", pairs.len());
     let fits = pairs.into_par_iter().map(|held_out| {

@@ -1,12 +1,16 @@
 //! Measuring the matchers on recordings: `tacit eval` and `tacit fit`. Neither needs the agent or root.
 
 mod corpus;
+mod emg;
 mod eval;
 mod fit;
 mod folds;
 mod manifest;
+mod method;
+mod pattern;
 mod report;
 mod scores;
+mod voice;
 
 pub use eval::{EvalArgs, eval};
 pub use fit::{FitArgs, fit};

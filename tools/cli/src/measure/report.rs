@@ -6,10 +6,11 @@ use std::{
 };
 
 use anyhow::Result;
+use rayon::prelude::*;
 use serde::Serialize;
 use tacit_factors::{Bits, Rates, Trials};
 
-use super::corpus::{ShapeRates, Share, Trial};
+use super::corpus::Trial;
 
 /// Rates by whether a probe comes from the session in which its subject enrolled. `None` where owners or
 /// impostors made no such try.
@@ -55,13 +56,16 @@ impl Display for Sittings {
     }
 }
 
-impl Display for ShapeRates {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        writeln!(f, "shape, which the scores leave out:")?;
-        writeln!(f, "  enrolments whose takes agree: {}", self.enrolled)?;
-        writeln!(f, "  enrolments that are guessable: {}", self.guessable)?;
-        writeln!(f, "  owners' probes that pass: {}", self.owners_passed)?;
-        writeln!(f, "  probes of other secrets that pass: {}", self.other_secrets_passed)
+#[derive(Serialize)]
+pub struct Share {
+    count: usize,
+    of: usize,
+}
+
+impl Share {
+    pub fn of(outcomes: impl ParallelIterator<Item = bool>) -> Self {
+        let outcomes: Vec<_> = outcomes.collect();
+        Self { count: outcomes.iter().filter(|&&passed| passed).count(), of: outcomes.len() }
     }
 }
 

@@ -12,13 +12,13 @@ use tacit_factors::Bits;
 
 use super::{corpus::Trial, manifest::Manifest};
 
-pub fn refuse_an_input(path: &Path, manifest: &Manifest) -> Result<()> {
+pub fn refuse_an_input(path: &Path, option: &str, manifest: &Manifest) -> Result<()> {
     let Ok(target) = path.canonicalize() else { return Ok(()) };
     let mut inputs =
         manifest.entries.iter().map(|entry| manifest.locate(entry)).chain([manifest.path.clone()]);
     ensure!(
         !inputs.any(|input| input.canonicalize().is_ok_and(|input| input == target)),
-        "{} is the manifest or one of its recordings. Give --scores another name",
+        "{} is the manifest or one of its recordings. Give {option} another name",
         path.display()
     );
     Ok(())
@@ -37,7 +37,7 @@ pub fn write(path: &Path, trials: &[Trial], evidence: &[Option<Bits>]) -> Result
 }
 
 /// Leaves a file whole or as it was. A link is followed, and a pipe or a device is written to.
-fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+pub fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     if path.metadata().is_ok_and(|metadata| !metadata.is_file()) {
         return fs::write(path, bytes);
     }

@@ -1,0 +1,13 @@
+//! Measuring the emg.
+
+use anyhow::{Result, bail};
+
+use super::{EvalArgs, FitArgs};
+
+pub fn eval(_args: &EvalArgs, _json: bool) -> Result<()> {
+    bail!("emg has no matcher")
+}
+
+pub fn fit(_args: &FitArgs, _json: bool) -> Result<()> {
+    bail!("emg has no matcher")
+}
