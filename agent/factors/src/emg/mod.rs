@@ -1,7 +1,9 @@
 //! How the forearm fires while the pattern is drawn.
 
+mod contact;
 mod take;
 
+pub use contact::railed_channels;
 pub use take::{Layout, Signal, SignalError, Take};
 
 use crate::Bits;

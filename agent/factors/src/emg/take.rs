@@ -21,6 +21,7 @@ impl fmt::Display for Layout {
 
 /// Evenly spaced, finite samples of one or more channels. It is a secret.
 #[derive(Clone, PartialEq, Serialize, Deserialize, ZeroizeOnDrop)]
+#[serde(try_from = "UncheckedSignal")]
 pub struct Signal {
     layout: Layout,
     full_scale_uv: f32,
@@ -37,6 +38,9 @@ impl Signal {
         let (values, channels) = (signal.microvolts.len(), signal.layout.channels.len());
         if values == 0 || !values.is_multiple_of(channels) || signal.layout.rate_hz == 0 {
             return Err(SignalError::Empty);
+        }
+        if !(full_scale_uv > 0.0 && full_scale_uv.is_finite()) {
+            return Err(SignalError::NoScale);
         }
         if signal.microvolts.iter().all(|value| value.is_finite()) {
             Ok(signal)
@@ -62,6 +66,45 @@ impl Signal {
     pub fn samples(&self) -> usize {
         self.microvolts.len() / self.layout.channels.len()
     }
+
+    /// The samples of the channel at `index` in the layout.
+    pub fn channel(&self, index: usize) -> impl Iterator<Item = f32> {
+        self.microvolts.chunks_exact(self.layout.channels.len()).map(move |sample| sample[index])
+    }
+
+    /// The channels that have these of the board's numbers, in this order.
+    pub fn select(&self, numbers: &[u8]) -> Result<Self, SignalError> {
+        let index = |&number| {
+            let index = self.layout.channels.iter().position(|&own| own == number);
+            index.ok_or(SignalError::NoChannel(number))
+        };
+        let indices = numbers.iter().map(index).collect::<Result<Vec<_>, _>>()?;
+        let mut microvolts = Vec::with_capacity(self.samples() * indices.len());
+        for sample in self.microvolts.chunks_exact(self.layout.channels.len()) {
+            microvolts.extend(indices.iter().map(|&index| sample[index]));
+        }
+        Self::new(
+            Layout { rate_hz: self.layout.rate_hz, channels: numbers.to_vec() },
+            self.full_scale_uv,
+            microvolts,
+        )
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(rename = "Signal")]
+struct UncheckedSignal {
+    layout: Layout,
+    full_scale_uv: f32,
+    microvolts: Vec<f32>,
+}
+
+impl TryFrom<UncheckedSignal> for Signal {
+    type Error = SignalError;
+
+    fn try_from(signal: UncheckedSignal) -> Result<Self, SignalError> {
+        Self::new(signal.layout, signal.full_scale_uv, signal.microvolts)
+    }
 }
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
@@ -70,6 +113,10 @@ pub enum SignalError {
     Empty,
     #[error("the recording holds a number that is not finite")]
     NotFinite,
+    #[error("the recording's full scale is not a positive number")]
+    NoScale,
+    #[error("the recording has no channel {0}")]
+    NoChannel(u8),
 }
 
 /// The forearm during one stroke.
