@@ -11,6 +11,8 @@ pub struct Scene {
     pub stage: Stage,
     /// A sentence from the agent on the last touch, in place of the stage's own instruction.
     pub remark: Option<String>,
+    /// What to say, where the user has several syllables.
+    pub syllable: Option<String>,
     pub surface: Surface,
     /// Without it the pattern may be drawn anywhere.
     pub grid: bool,
@@ -25,6 +27,7 @@ pub enum Purpose {
         action: Action,
     },
     Enrol,
+    EnrolForearm,
     /// `tacit verify`, which lets nobody in.
     Verify,
 }
@@ -60,6 +63,9 @@ pub enum Colour {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Stage {
     Draw,
+    /// The microphone is on, and the word to speak is about to come.
+    Still,
+    Speak,
     /// Not recognised, and there is another go.
     Missed,
     Recognised,

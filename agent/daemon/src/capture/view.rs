@@ -48,6 +48,7 @@ impl Agent {
             greeting: None,
             stage,
             remark: None,
+            syllable: None,
             surface,
             grid,
             seconds_left: None,

@@ -47,6 +47,12 @@ fn requests() -> Vec<(&'static str, Scene)> {
         ("unknown-action", greeted(asking("polkit-1", Action::Unknown), "Marmalade at noon", Colour::Orange)),
         ("command-long", running(&long)),
         ("missed", Scene { stage: Stage::Missed, tries_left: Some(1), seconds_left: Some(4), ..sudo() }),
+        ("voice-still", Scene { stage: Stage::Still, seconds_left: None, ..sudo() }),
+        ("voice-speak", Scene { stage: Stage::Speak, seconds_left: None, ..sudo() }),
+        (
+            "voice-syllable",
+            Scene { stage: Stage::Speak, seconds_left: None, syllable: Some("bo".to_owned()), ..sudo() },
+        ),
         ("recognised", Scene { stage: Stage::Recognised, ..sudo() }),
         ("refused", Scene { stage: Stage::Refused, ..sudo() }),
         (
@@ -68,6 +74,13 @@ fn enrolment() -> Vec<(&'static str, Scene)> {
         ("enrol-grid-hidden", Scene { grid: false, ..repeat(8, None) }),
         ("enrol-confirm", at(Stage::Confirm { done: 10, wanted: 11 })),
         ("enrol-done", at(Stage::Enrolled)),
+        (
+            "enrol-forearm",
+            Scene {
+                purpose: Purpose::EnrolForearm,
+                ..at(Stage::Repeat { done: 3, wanted: 10, strength: None })
+            },
+        ),
     ]
 }
 
@@ -126,6 +139,7 @@ fn asking(service: &str, action: Action) -> Scene {
         greeting: None,
         stage: Stage::Draw,
         remark: None,
+        syllable: None,
         surface: Surface::Screen,
         grid: true,
         seconds_left: Some(24),

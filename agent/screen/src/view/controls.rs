@@ -105,6 +105,9 @@ fn wording(scene: &Scene) -> (&'static str, &'static str) {
     let approving = matches!(scene.purpose, Purpose::Approve { .. });
     match scene.stage {
         Stage::Draw => ("Draw your pattern", how),
+        Stage::Still => ("Get ready to speak", "The microphone is on. Keep still, with your lips closed."),
+        Stage::Speak if scene.syllable.is_some() => ("Say this now", "Once, in your usual voice."),
+        Stage::Speak => ("Say your syllable now", "Once, in your usual voice."),
         Stage::Missed => ("Not recognised", "Have another go, at your usual pace."),
         Stage::Recognised => ("Recognised", ""),
         Stage::Refused if approving => ("Not recognised", "Use your password this time."),
@@ -113,9 +116,11 @@ fn wording(scene: &Scene) -> (&'static str, &'static str) {
             "Choose a pattern",
             "Join at least four dots in one stroke. More dots and turns are harder to guess.",
         ),
+        Stage::Repeat { done: 0, .. } => ("Draw your pattern", how),
         Stage::Repeat { .. } if scene.grid => ("Draw it again", "At the pace that comes naturally."),
         Stage::Repeat { .. } => ("Now without the dots", "The same shape, in one stroke."),
         Stage::Confirm { .. } => ("Once more to confirm", how),
+        Stage::Enrolled if scene.purpose == Purpose::EnrolForearm => ("Your forearm is enrolled", ""),
         Stage::Enrolled => ("Your pattern is ready", ""),
     }
 }

@@ -15,7 +15,7 @@ pub type Marks = [Drawing; DOTS + 1];
 pub fn marks(regions: Regions, scene: &Scene, finger: &Finger) -> Marks {
     let mut marks = Marks::default();
     let unit = regions.unit;
-    if is_over(scene) {
+    if is_over(scene) || matches!(scene.stage, Stage::Still | Stage::Speak) {
         return marks;
     }
     for index in (0..DOTS).filter(|&index| scene.grid && finger.lit[index]) {
@@ -50,6 +50,7 @@ impl Sheet<'_> {
                     self.symbol(centre, 30.0, &[[-0.7, -slope], [0.7, slope]], palette::CAUTION);
                 }
             }
+            Stage::Still | Stage::Speak => self.voice(),
             _ if self.scene.grid => {
                 for index in 0..DOTS {
                     self.drawing

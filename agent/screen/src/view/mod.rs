@@ -4,6 +4,7 @@ mod controls;
 mod enrolment;
 mod grid;
 mod request;
+mod voice;
 
 use tacit_screen::{Rect, Regions, Scene, Stage};
 

@@ -8,7 +8,9 @@ use crate::text::{self, Face};
 
 const UNKNOWN: &str =
     "The service does not say what this would allow. Draw only if you have just asked for something.";
-const TESTING: &str = "This only tests your pattern. It lets nobody in.";
+const TESTING: &str = "This is only a test. It lets nobody in.";
+const FOREARM: &str =
+    "Draw with the arm that wears the electrodes. Let it rest for a moment before each stroke.";
 const CUT: &str = "Too long to show in full. If in doubt, cancel.";
 
 impl Sheet<'_> {
@@ -35,6 +37,7 @@ impl Sheet<'_> {
             Purpose::Approve { .. } => self.note(UNKNOWN, rest),
             Purpose::Verify => self.note(TESTING, rest),
             Purpose::Enrol => self.steps(rest),
+            Purpose::EnrolForearm => self.note(FOREARM, rest),
         }
     }
 
@@ -114,6 +117,7 @@ fn title(scene: &Scene) -> &'static str {
         }
         Purpose::Approve { .. } => "Approve an unknown action?",
         Purpose::Enrol => "Set up your pattern",
+        Purpose::EnrolForearm => "Set up your forearm",
         Purpose::Verify => "Try your pattern",
     }
 }

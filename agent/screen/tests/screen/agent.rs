@@ -31,6 +31,7 @@ pub fn approving(command: &[&str]) -> Scene {
         greeting: Some(Greeting { phrase: "Mind the heron".to_owned(), colour: Colour::Green }),
         stage: Stage::Draw,
         remark: None,
+        syllable: None,
         surface: Surface::Screen,
         grid: true,
         seconds_left: Some(30),
