@@ -6,7 +6,7 @@ use evdev::BusType;
 
 use super::{Device, Kind, Source, Transform};
 
-pub(super) const DEFAULT_SEAT: &str = "seat0";
+pub(crate) const DEFAULT_SEAT: &str = "seat0";
 /// Buses that never leave the case. SPI and RMI are 0x1c and 0x1d in the kernel's `input.h`.
 const INNER_BUSES: [BusType; 5] =
     [BusType::BUS_I8042, BusType::BUS_I2C, BusType::BUS_HOST, BusType(0x1c), BusType(0x1d)];
@@ -79,7 +79,7 @@ fn is_soldered(node: &udev::Device) -> bool {
 }
 
 /// A device chooses its own name, which then reaches terminals and logs.
-fn plain(text: &OsStr) -> String {
+pub(crate) fn plain(text: &OsStr) -> String {
     let text = text.to_string_lossy();
     text.trim()
         .chars()

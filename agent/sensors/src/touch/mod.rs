@@ -16,6 +16,7 @@ mod tracer;
 pub use decoder::{Decoder, Event, Frame, Report, Touch};
 pub use description::{Description, Protocol, Range};
 pub use device::{Device, Kind, Source};
+pub(crate) use discover::{DEFAULT_SEAT, plain};
 pub use discover::discover;
 pub use geometry::Transform;
 pub use live::{Input, Panel, PanelError};
