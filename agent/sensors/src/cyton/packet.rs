@@ -51,6 +51,10 @@ impl Gain {
         Self::FACTORS.contains(&factor).then_some(Self(factor))
     }
 
+    pub(super) fn code(self) -> usize {
+        Self::FACTORS.partition_point(|&factor| factor < self.0)
+    }
+
     pub fn full_scale_uv(self) -> f32 {
         (REFERENCE_UV / f64::from(self.0)) as f32
     }
