@@ -37,6 +37,36 @@ impl<'a> Cells<'a> {
     pub(super) fn new(row: &'a str, separator: Separator) -> Self {
         Self { rest: Some(row.as_bytes()), separator }
     }
+
+    /// Takes the next cell if it is a short decimal, as nearly all are, in one pass over its bytes.
+    #[inline]
+    pub(super) fn next_short_number(&mut self, marks: &mut Marks) -> Option<f32> {
+        let (rest, Separator::Byte(separator)) = (self.rest?, self.separator) else { return None };
+        let mut at = usize::from(*rest.first()? == b' ');
+        let negative = *rest.get(at)? == b'-';
+        at += usize::from(negative);
+        let mut whole = 0_u32;
+        let mut digits = |at: &mut usize| {
+            let start = *at;
+            while let Some(digit @ 0..=9) = rest.get(*at).map(|byte| byte.wrapping_sub(b'0')) {
+                whole = whole.wrapping_mul(10).wrapping_add(digit.into());
+                *at += 1;
+            }
+            *at - start
+        };
+        let before = digits(&mut at);
+        let has_point = rest.get(at) == Some(&b'.');
+        at += usize::from(has_point);
+        let after = if has_point { digits(&mut at) } else { 0 };
+        if !(1..POWERS_OF_TEN.len()).contains(&(before + after))
+            || rest.get(at).is_some_and(|&end| end != separator)
+        {
+            return None;
+        }
+        self.rest = rest.get(at + 1..);
+        marks.point |= has_point;
+        Some(f32::from_bits((whole as f32 / POWERS_OF_TEN[after]).to_bits() | u32::from(negative) << 31))
+    }
 }
 
 impl<'a> Iterator for Cells<'a> {
@@ -71,33 +101,11 @@ pub(super) struct Marks {
 }
 
 impl Marks {
-    #[inline]
-    pub(super) fn number(&mut self, cell: &[u8]) -> Option<f32> {
-        self.short_number(cell).or_else(|| self.any_number(cell))
-    }
-
     pub(super) fn are_mixed(&self) -> bool {
         self.point && self.comma
     }
 
-    #[inline]
-    fn short_number(&mut self, cell: &[u8]) -> Option<f32> {
-        let (sign, digits) = cell.strip_prefix(b"-").map_or((1.0, cell), |digits| (-1.0, digits));
-        let (mut whole, mut count, mut before_point) = (0_u32, 0, None);
-        for &byte in digits {
-            match byte {
-                b'0'..=b'9' if count < POWERS_OF_TEN.len() - 1 => {
-                    (whole, count) = (10 * whole + u32::from(byte - b'0'), count + 1);
-                }
-                b'.' if before_point.is_none() => before_point = Some(count),
-                _ => return None,
-            }
-        }
-        self.point |= before_point.is_some();
-        (count > 0).then(|| sign * whole as f32 / POWERS_OF_TEN[count - before_point.unwrap_or(count)])
-    }
-
-    fn any_number(&mut self, cell: &[u8]) -> Option<f32> {
+    pub(super) fn number(&mut self, cell: &[u8]) -> Option<f32> {
         let text = str::from_utf8(cell).ok()?.trim();
         let comma = text.contains(',');
         let value: f32 = if comma { text.replace(',', ".").parse() } else { text.parse() }.ok()?;

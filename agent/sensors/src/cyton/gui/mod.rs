@@ -75,23 +75,26 @@ struct Rows {
 
 impl Rows {
     fn read(&mut self, text: &str, line: usize, sample: &mut [f32]) -> Result<(), RecordingError> {
-        let (mut wanted, mut found) = (&self.columns[..], 0);
-        for cell in Cells::new(text, self.separator) {
-            if let [column, rest @ ..] = wanted
-                && column.place == found
-            {
-                sample[column.rank] = self.marks.number(cell).ok_or_else(|| RecordingError::NotANumber {
-                    line,
-                    channel: column.channel,
-                    cell: cells::quote(cell),
-                })?;
-                wanted = rest;
-            }
-            found += 1;
+        let (mut cells, mut passed) = (Cells::new(text, self.separator), 0);
+        let misfit = |expected| RecordingError::Width {
+            line,
+            found: Cells::new(text, self.separator).count(),
+            expected,
+        };
+        for &Column { place, channel, rank } in &self.columns {
+            (passed..place).for_each(|_| _ = cells.next());
+            passed = place + 1;
+            sample[rank] = match cells.next_short_number(&mut self.marks) {
+                Some(number) => number,
+                None => {
+                    let cell = cells.next().ok_or_else(|| misfit(self.width.unwrap_or(0).max(passed)))?;
+                    let bad = || RecordingError::NotANumber { line, channel, cell: cells::quote(cell) };
+                    self.marks.number(cell).ok_or_else(bad)?
+                }
+            };
         }
-        let expected = wanted.last().map(|column| column.place + 1).or(self.width).unwrap_or(found);
-        if found != expected {
-            return Err(RecordingError::Width { line, found, expected });
+        if let Some(width) = self.width.filter(|&width| passed + cells.count() != width) {
+            return Err(misfit(width));
         }
         if self.marks.are_mixed() { Err(RecordingError::MixedMarks(line)) } else { Ok(()) }
     }
