@@ -55,8 +55,9 @@ impl Carrier {
         let length_s = sound.samples().len() as f32 / sound.rate_hz() as f32 - 2.0 * KERNEL_S;
         let held = Held::new(&Demodulator::new(sound).at(hz, steps(KERNEL_S)..steps(KERNEL_S + length_s)));
         let (mut wobble, whole_s) = (Wobble::new(), 0.0..length_s);
-        let lips =
-            frames(&whole_s).filter_map(|start_s| wobble.at(&held, steps(start_s))).map(|[lips, ..]| lips);
+        let lips = frames(&whole_s)
+            .filter_map(|start_s| wobble.at(&held, steps(start_s)))
+            .map(|swing| swing.phase[0]);
         let lips_db = decibels(quantile(lips, MOVING_SHARE));
         let rates = held.phase.chunks_exact(steps(FRAME_S)).map(offset_hz);
         Some(Self {

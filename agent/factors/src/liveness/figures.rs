@@ -58,8 +58,16 @@ impl fmt::Display for Figures {
         write!(out, "carriers {} dBFS, delay {delay_ms:.0} ms, ", pair(level_dbfs))?;
         write!(out, "clock {} ppm, contrast {contrast_db:.0} dB, dip {dip_db:.0} dB, ", pair(clock_ppm))?;
         write!(out, "reaction {:.0} ms", self.reaction_ms)?;
-        let Some(Motion { lips_db, still_db, guard_db, foreign_db }) = self.motion else { return Ok(()) };
-        write!(out, ", lips {} dB, still {} dB, ", pair(lips_db), pair(still_db))?;
+        let Some(Motion { lips_db, phase_db, still_db, guard_db, foreign_db }) = self.motion else {
+            return Ok(());
+        };
+        write!(
+            out,
+            ", lips {} dB ({} in phase), still {} dB, ",
+            pair(lips_db),
+            pair(phase_db),
+            pair(still_db)
+        )?;
         write!(out, "guard {} dB, other tones {foreign_db:.0} dB", pair(guard_db))
     }
 }

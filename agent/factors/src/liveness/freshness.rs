@@ -11,7 +11,7 @@ use super::{
     challenge::SHORT_NOTE_S,
     decibels, quantile,
     spectrum::hann,
-    tone::Note,
+    tone::{END_S, Note},
 };
 
 /// From the speaker's buffer to the microphone's. Hardware takes tens of milliseconds, and a loopback card more.
@@ -78,12 +78,15 @@ pub(super) struct Arrival {
 
 impl Arrival {
     pub(super) fn find(challenge: &Challenge, demodulator: &Demodulator) -> Self {
-        let searches: Vec<_> =
-            challenge.lanes.iter().flatten().map(|note| Search::new(note, demodulator)).collect();
+        let lags = 0..steps(MAX_DELAY_S - MIN_DELAY_S) + 1;
+        let short = challenge.lanes.iter().flat_map(|[short @ .., _]| short);
+        let mut searches: Vec<_> = short.map(|note| Search::new(note, lags.clone(), demodulator)).collect();
         // In decibels, so that one loud note cannot stand in for the rest.
         let fit = |lag| searches.iter().map(|search| decibels(search.fit(lag))).sum::<f32>();
-        let fits = (0..=steps(MAX_DELAY_S - MIN_DELAY_S)).map(|lag| (lag, fit(lag)));
+        let fits = lags.map(|lag| (lag, fit(lag)));
         let (lag, _) = fits.max_by(|one, other| one.1.total_cmp(&other.1)).unwrap_or_default();
+        searches
+            .extend(challenge.lanes.iter().map(|[.., held]| Search::new(held, lag..lag + 1, demodulator)));
         Self {
             delay_s: MIN_DELAY_S + lag as f32 / STEPS_PER_S,
             contrast_db: searches.iter().map(|search| search.contrast_db(lag)).fold(f32::INFINITY, f32::min),
@@ -91,44 +94,41 @@ impl Arrival {
     }
 }
 
-/// One note's frequency over every time at which the note might arrive. Of a held note, only its start counts.
+/// One note's frequency, around each time at which the note might arrive. Of a held note only the start counts.
 struct Search {
-    /// At lag 0 the note starts `length` steps in.
+    /// At the first lag, the note starts `length` steps in.
     baseband: Vec<Complex32>,
     /// Of the steps before each index.
     sums: Vec<Complex32>,
+    first_lag: usize,
     length: usize,
     is_held: bool,
 }
 
 impl Search {
-    fn new(note: &Note, demodulator: &Demodulator) -> Self {
-        let length_s = note.end_s - note.start_s;
-        let (length, is_held) = (steps(length_s.min(SHORT_NOTE_S.end)), length_s > 2.0 * SHORT_NOTE_S.end);
-        let first = steps(note.start_s + MIN_DELAY_S) - length;
+    fn new(note: &Note, lags: Range<usize>, demodulator: &Demodulator) -> Self {
+        let (length, is_held) = (steps(SHORT_NOTE_S.end.min(note.end_s - note.start_s)), note.end_s == END_S);
+        let first = steps(note.start_s + MIN_DELAY_S) + lags.start - length;
         let after = if is_held { 0 } else { steps(RINGING_S) + length };
-        let count = 2 * length + steps(MAX_DELAY_S - MIN_DELAY_S) + after;
-        let baseband = demodulator.at(note.hz, first..first + count);
+        let baseband = demodulator.at(note.hz, first..first + lags.len() + 2 * length + after);
         let mut sums = vec![Complex32::ZERO];
         for value in &baseband {
             sums.push(sums[sums.len() - 1] + value);
         }
-        Self { baseband, sums, length, is_held }
+        Self { baseband, sums, first_lag: lags.start, length, is_held }
     }
 
     fn fit(&self, lag: usize) -> f32 {
-        (self.sums[lag + 2 * self.length] - self.sums[lag + self.length]).norm_sqr()
+        let start = lag - self.first_lag + self.length;
+        (self.sums[start + self.length] - self.sums[start]).norm_sqr()
     }
 
     fn contrast_db(&self, lag: usize) -> f32 {
-        let power_from = |start: usize| self.power(lag + start..lag + start + self.length);
+        let power_from = |start: usize| {
+            let weighted = self.baseband[lag - self.first_lag + start..].iter().zip(hann(self.length));
+            weighted.map(|(value, weight)| value * weight).sum::<Complex32>().norm_sqr()
+        };
         let after = if self.is_held { 0.0 } else { power_from(2 * self.length + steps(RINGING_S)) };
         decibels(power_from(self.length)) - decibels(power_from(0).max(after))
-    }
-
-    fn power(&self, steps: Range<usize>) -> f32 {
-        let weighted =
-            self.baseband[steps].iter().zip(hann(self.length)).map(|(value, weight)| value * weight);
-        weighted.sum::<Complex32>().norm_sqr()
     }
 }

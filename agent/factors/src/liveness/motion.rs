@@ -1,7 +1,8 @@
-//! Motion, as the wobble of a held carrier's phase.
+//! Motion, as the wobble of a held carrier.
 //!
-//! A moving echo turns against the direct path, and so swings both amplitude and phase. Only the phase is used:
-//! a limiter that ducks under a loud replay swings the amplitude too, and exactly in time with the voice.
+//! A moving echo swings the amplitude or the phase, by where it stands against the direct path. Either counts on
+//! each carrier, but one of them must swing in phase: a limiter that ducks under a loud replay swings both
+//! amplitudes, and exactly in time with the voice.
 
 use std::ops::Range;
 
@@ -35,6 +36,8 @@ const MAX_FOREIGN_DB: f32 = -15.0;
 pub struct Motion {
     /// As the voice started.
     pub lips_db: [f32; 2],
+    /// The same, of the phase alone.
+    pub phase_db: [f32; 2],
     /// The most in the still period before it.
     pub still_db: [f32; 2],
     /// What bands with no carrier held in the lips' frame: noise, a plosive, clipping or a replayed tone.
@@ -65,23 +68,34 @@ impl Motion {
             let rise = strongest(bands.iter().zip(&calm).map(|(now, calm)| now - 2.0 * calm));
             Some((start_s, quantile(bands, 0.5).max(rise)))
         };
-        let guards: Vec<_> = frames(&periods.onset_s).map_while(&mut guard_at).collect();
+        // A burst at a frame's edge is too short to measure well, so the frames on each side speak for it too.
+        let widened_s = periods.onset_s.start - HOP_S..periods.onset_s.end + HOP_S;
+        let guards: Vec<_> = frames(&widened_s).map_while(&mut guard_at).collect();
+        let guards =
+            guards.windows(3).map(|near| (near[1].0, strongest(near.iter().map(|(_, guard)| *guard))));
 
         let mut wobble = Wobble::new();
         let mut lane = |held: &Held| {
             let mut at = |start_s: f32| wobble.at(held, steps(start_s - periods.still_s.start));
-            let still = strongest(frames(&periods.still_s).filter_map(&mut at).flatten());
-            let candidates = guards.iter().filter_map(|&(start_s, guard)| {
-                at(start_s).map(|[lips, faster, _]| [lips, still, guard.max(faster)].map(decibels))
+            let still = frames(&periods.still_s).filter_map(&mut at);
+            let still = strongest(still.flat_map(|swing| [swing.amplitude, swing.phase]).flatten());
+            let candidates = guards.clone().filter_map(|(start_s, guard)| {
+                let Swing { amplitude, phase } = at(start_s)?;
+                let [lips, faster] = [0, 1].map(|band| amplitude[band].max(phase[band]));
+                Some([lips, phase[0], still, guard.max(faster)].map(decibels))
             });
-            let rise = |[lips, still, guard]: &[f32; 3]| lips - still.max(*guard);
-            let best = candidates.max_by(|one, other| rise(one).total_cmp(&rise(other)))?;
+            // A frame with a swing in phase is worth more than a stronger one without.
+            let rise = |&[lips, phase, still, guard]: &[f32; 4]| {
+                let base = still.max(guard) + MIN_RISE_DB;
+                (phase >= base, lips - base)
+            };
+            let best = candidates.reduce(|best, next| if rise(&next) > rise(&best) { next } else { best })?;
             Some(best.map(|level| level - decibels(power(held))))
         };
         let [lower, upper] = [lane(&held[0])?, lane(&held[1])?];
-        let [lips_db, still_db, guard_db] = [0, 1, 2].map(|at| [lower[at], upper[at]]);
+        let [lips_db, phase_db, still_db, guard_db] = [0, 1, 2, 3].map(|at| [lower[at], upper[at]]);
         let foreign_db = decibels(strongest(calm)) - decibels(strongest(held.iter().map(power)));
-        Some(Self { lips_db, still_db, guard_db, foreign_db })
+        Some(Self { lips_db, phase_db, still_db, guard_db, foreign_db })
     }
 
     pub(super) fn has_foreign_tone(&self) -> bool {
@@ -89,7 +103,10 @@ impl Motion {
     }
 
     pub(super) fn rises(&self) -> bool {
-        (0..2).all(|lane| self.lips_db[lane] - self.still_db[lane].max(self.guard_db[lane]) >= MIN_RISE_DB)
+        let rises = |level_db: [f32; 2], lane: usize| {
+            level_db[lane] - self.still_db[lane].max(self.guard_db[lane]) >= MIN_RISE_DB
+        };
+        (0..2).all(|lane| rises(self.lips_db, lane)) && (0..2).any(|lane| rises(self.phase_db, lane))
     }
 
     /// Whether the still period held what would pass for motion.
@@ -123,19 +140,28 @@ fn empty_bands(challenge: &Challenge, spectrum: &Spectrum) -> Vec<f32> {
 
 pub(super) struct Wobble(Analyser);
 
+/// The power in the lips' band and in two faster ones as wide. Noise reads in each as it does in an empty band.
+pub(super) struct Swing {
+    amplitude: [f32; 3],
+    pub(super) phase: [f32; 3],
+}
+
 impl Wobble {
     pub(super) fn new() -> Self {
         Self(Analyser::new(FRAME_S, STEPS_PER_S))
     }
 
-    /// The power in the lips' band and in two faster ones as wide, in the frame that starts at step `start`.
-    /// Noise reads as it does in an empty band.
-    pub(super) fn at(&mut self, held: &Held, start: usize) -> Option<[f32; 3]> {
+    /// In the frame that starts at step `start`.
+    pub(super) fn at(&mut self, held: &Held, start: usize) -> Option<Swing> {
         let span = start..start + steps(FRAME_S);
-        let (phase, amplitude) = (held.phase.get(span.clone())?, mean(held.amplitude.get(span)?));
-        let (level, slope, middle) = (mean(phase), slope(phase), (phase.len() - 1) as f32 / 2.0);
+        let (amplitude, phase) = (held.amplitude.get(span.clone())?, held.phase.get(span)?);
+        Some(Swing { amplitude: self.bands(amplitude, 1.0), phase: self.bands(phase, mean(amplitude)) })
+    }
+
+    fn bands(&mut self, frame: &[f32], scale: f32) -> [f32; 3] {
+        let (level, slope, middle) = (mean(frame), slope(frame), (frame.len() - 1) as f32 / 2.0);
         let trend = |at: usize| level + slope * (at as f32 - middle);
-        let spectrum = self.0.of(phase.iter().enumerate().map(|(at, phase)| amplitude * (phase - trend(at))));
-        Some([0.0, 1.0, 2.0].map(|band| spectrum.within(band * LIPS_HZ + 1.0..(band + 1.0) * LIPS_HZ + 1.0)))
+        let spectrum = self.0.of(frame.iter().enumerate().map(|(at, value)| scale * (value - trend(at))));
+        [0.0, 1.0, 2.0].map(|band| spectrum.within(band * LIPS_HZ + 1.0..(band + 1.0) * LIPS_HZ + 1.0))
     }
 }

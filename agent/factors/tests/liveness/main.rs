@@ -1,0 +1,5 @@
+mod air;
+mod endpoint;
+mod judge;
+mod probe;
+mod tone;
