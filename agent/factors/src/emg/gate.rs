@@ -1,0 +1,50 @@
+//! Why a take earns nothing, as sentences for the person.
+
+use super::{Layout, MOST_CHANNELS, clean::SLOWEST_HZ};
+use crate::Bits;
+
+/// The sensor's failing. The take says nothing of who gave it and counts 0 bits, which is what an impostor
+/// gets anyway by unplugging the board.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Fault {
+    #[error(
+        "The forearm was enrolled with {enrolled}, but this recording has {found}. Go back to those settings, \
+         or enrol again."
+    )]
+    Mismatch { enrolled: Layout, found: Layout },
+    #[error(
+        "The recording has {0} samples a second, and EMG needs at least {SLOWEST_HZ}. Record without the Daisy \
+         board, which halves the rate."
+    )]
+    TooSlow(u32),
+    #[error("The recording has {0} channels, and Tacit uses at most {MOST_CHANNELS}. Record fewer.")]
+    TooManyChannels(usize),
+    #[error("The recording of the forearm is too short. Draw the pattern more slowly.")]
+    TooShort,
+    #[error("Channel {0} is railed. Press its electrodes and the ground electrode back on, or add gel.")]
+    Railed(u8),
+    #[error("Channel {0} is flat. Check that it is switched on and that its two leads do not touch.")]
+    Flat(u8),
+    #[error("Channel {0} carries the board's test signal. Switch the board off and on again.")]
+    TestSignal(u8),
+    #[error(
+        "The electrodes pick up only mains hum. Check the ground electrode, and move away from chargers."
+    )]
+    Hum,
+    #[error("The recording holds values that no amplifier gives. Record it again.")]
+    OutOfRange,
+}
+
+/// The wearer's failing. Anyone can bring it about at will, so it never raises what the scores say.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Doubt {
+    #[error("The forearm was at rest. Draw with the arm that wears the electrodes, and press a little.")]
+    Resting,
+    #[error("The forearm moved, but not with the stroke. Rest the arm just before and after you draw.")]
+    OutOfStep,
+}
+
+impl Doubt {
+    /// The most that a doubted take earns: a refusal, but one that the other factors can still outweigh.
+    pub const CEILING: Bits = Bits::new(-2.0).unwrap();
+}

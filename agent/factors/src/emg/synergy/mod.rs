@@ -1,0 +1,113 @@
+//! The default matcher. It asks how near a probe is to the owner's takes, along the axes that tell people
+//! apart, and how far it is from an ordinary forearm.
+
+mod features;
+mod learn;
+mod population;
+
+use zeroize::Zeroizing;
+
+pub(super) use self::features::features;
+pub use self::{
+    learn::{Example, Views, spaced_channels},
+    population::Population,
+};
+use super::MOST_CHANNELS;
+
+// Chosen by measuring on real people. Distances are squared, and 1 is a person's own variation.
+/// A full ring of electrodes is also tried these shares of a place round, either way.
+const SHIFTS: [f32; 2] = [0.5, 1.0];
+/// What a whole place adds to the distance.
+const SHIFT_COST: f32 = 0.6;
+/// The order of the soft minimum over the distances to the takes.
+const SHARPNESS: i32 = 4;
+/// The spread beyond which takes earn no more slack: nineteen real enrolments in twenty are tighter.
+const LOOSEST_TAKES: f32 = 1.4;
+/// No two real takes are nearer, and a copy should earn no more.
+const LEAST_DISTANCE: f32 = 0.02;
+/// A probe's oddness counts up to a multiple of the population's: this over the takes' own multiple, within
+/// the bounds below. Takes that are very odd show other hardware or wiring, which an impostor shares.
+const CREDIBLE_ODDNESS: f32 = 1.6;
+const ODDNESS_BOUNDS: [f32; 2] = [0.9, 2.0];
+
+type Point = Zeroizing<Vec<f32>>;
+
+/// The takes, as this matcher sees them.
+pub(super) struct Model {
+    population: Population,
+    takes: Vec<Point>,
+    /// The takes' mean, as worn and then shifted, each with the cost of its shift.
+    centres: Vec<(Point, f32)>,
+    spread: f32,
+    /// As [`parts`] splits it.
+    most_oddness: [f32; 2],
+}
+
+impl Model {
+    /// `features` are of at least two takes.
+    pub fn derive(features: &[&[f32]], population: Population) -> Self {
+        let takes: Vec<_> = features.iter().map(|take| population.project(take)).collect();
+        let mean = |at: usize| features.iter().map(|take| take[at]).sum::<f32>() / features.len() as f32;
+        let mean: Point = Zeroizing::new((0..features[0].len()).map(mean).collect());
+        let centre = population.project(&mean);
+        let spread = takes.iter().map(|take| distance(take, &centre)).sum::<f32>() / (takes.len() - 1) as f32;
+        let usual = parts(&population, population.variances().map(|(variance, _)| variance));
+        let own = parts(&population, centre.iter().map(|along| along * along));
+        let most_oddness = [0, 1].map(|part| {
+            let multiple = CREDIBLE_ODDNESS * usual[part] / own[part].max(f32::MIN_POSITIVE);
+            usual[part] * multiple.clamp(ODDNESS_BOUNDS[0], ODDNESS_BOUNDS[1])
+        });
+        let mut centres = shifted(&mean, &centre, &population);
+        centres.push((centre, 0.0));
+        Self { population, takes, centres, spread, most_oddness }
+    }
+
+    /// The logs of: the probe's distance from the takes' mean; that from the nearest takes; the takes' spread;
+    /// and the probe's distance from an ordinary forearm.
+    pub fn scores(&self, features: &[f32]) -> Vec<f64> {
+        let probe = self.population.project(features);
+        let from_centres = self.centres.iter().map(|(centre, cost)| distance(&probe, centre) + cost);
+        let closeness = self.takes.iter().map(|take| f64::from(distance(&probe, take)).powi(-SHARPNESS));
+        let from_takes = (closeness.sum::<f64>() / self.takes.len() as f64).powf(-1.0 / f64::from(SHARPNESS));
+        let oddness = parts(&self.population, probe.iter().map(|along| along * along));
+        let oddness = oddness[0].min(self.most_oddness[0]) + oddness[1].min(self.most_oddness[1]);
+        let scores = [
+            from_centres.fold(f32::INFINITY, f32::min),
+            from_takes as f32,
+            self.spread.min(LOOSEST_TAKES),
+            oddness,
+        ];
+        scores.into_iter().map(|score| f64::from(score).ln()).collect()
+    }
+}
+
+/// Where `centre`, the projection of `mean`, would lie with the electrodes put on a little turned. Fewer than
+/// a full ring are too far apart to show what lies between them.
+fn shifted(mean: &[f32], centre: &[f32], population: &Population) -> Vec<(Point, f32)> {
+    let channels = population.channels();
+    let turns = [1, channels - 1].into_iter().filter(|_| channels == MOST_CHANNELS);
+    let centres = turns.flat_map(|places| {
+        let turned: Point =
+            Zeroizing::new(features::turned(channels, places).iter().map(|&at| mean[at]).collect());
+        let turned = population.project(&turned);
+        SHIFTS.map(|share| {
+            let between = centre.iter().zip(turned.iter()).map(|(from, to)| from + share * (to - from));
+            (Zeroizing::new(between.collect()), SHIFT_COST * share * share)
+        })
+    });
+    centres.collect()
+}
+
+/// Sums a value for each axis in two parts: the axes that set channels against one another, which wiring
+/// moves, and those that treat all alike, which the amplifier and the electrodes move.
+fn parts(population: &Population, values: impl Iterator<Item = f32>) -> [f32; 2] {
+    let mut sums = [0.0; 2];
+    values
+        .zip(population.variances())
+        .for_each(|(value, (_, is_uniform))| sums[usize::from(is_uniform)] += value);
+    sums
+}
+
+fn distance(one: &[f32], other: &[f32]) -> f32 {
+    one.iter().zip(other).map(|(one, other)| (one - other) * (one - other)).sum::<f32>().max(LEAST_DISTANCE)
+}
