@@ -41,6 +41,10 @@ impl Trial<'_> {
         self.model_subject == self.probe.subject
     }
 
+    pub fn is_gated(&self) -> bool {
+        self.scores.as_ref().is_some_and(|scores| scores.ceiling.is_some())
+    }
+
     pub fn evidence(&self, calibration: &Calibration) -> Option<Bits> {
         self.scores.as_ref()?.evidence(calibration)
     }
@@ -54,7 +58,16 @@ impl<'m, T: Send + Sync> Corpus<'m, T> {
 
     /// The same corpus, with something derived from each file. Names on stderr each that `derive` refuses.
     pub fn map<U: Send + Sync>(&self, derive: impl Fn(&T) -> Result<U> + Sync) -> Corpus<'m, U> {
-        Corpus::gather(self.manifest, "Analysing", |index, _| self.files[index].as_ref().map(&derive))
+        self.map_by_entry(|_, file| derive(file))
+    }
+
+    pub fn map_by_entry<U: Send + Sync>(
+        &self,
+        derive: impl Fn(&Entry, &T) -> Result<U> + Sync,
+    ) -> Corpus<'m, U> {
+        Corpus::gather(self.manifest, "Analysing", |index, entry| {
+            Some(derive(entry, self.files[index].as_ref()?))
+        })
     }
 
     fn gather(

@@ -1,13 +1,176 @@
-//! Measuring the emg.
+//! Measuring the forearm.
 
-use anyhow::{Result, bail};
+use std::{collections::BTreeSet, fmt, path::Path};
 
-use super::{EvalArgs, FitArgs};
+use anyhow::{Context, Result, anyhow, ensure};
+use serde::Serialize;
+use tacit_factors::{
+    Bits, Calibration, Factor,
+    emg::{
+        Analysis, Doubt, Example, MOST_CHANNELS, Matcher, Population, Take, Template, Views, spaced_channels,
+    },
+};
+use tacit_sensors::file;
 
-pub fn eval(_args: &EvalArgs, _json: bool) -> Result<()> {
-    bail!("emg has no matcher")
+use super::{
+    EvalArgs, FitArgs,
+    corpus::Corpus,
+    fit::MatcherFit,
+    manifest::Entry,
+    method::{Method, Scores},
+    report,
+};
+
+/// A matcher for a number of channels.
+struct Forearm {
+    matcher: Matcher,
+    channels: usize,
+    /// `None` for the shipped one.
+    population: Option<Population>,
 }
 
-pub fn fit(_args: &FitArgs, _json: bool) -> Result<()> {
-    bail!("emg has no matcher")
+struct Features {
+    analysis: Analysis,
+    /// Only of files that a population learns from.
+    views: Option<Views>,
+}
+
+pub fn eval(args: &EvalArgs, json: bool) -> Result<()> {
+    let (matcher, manifest, chosen) = (args.matcher()?, args.manifest()?, &args.channels);
+    ensure!(chosen.iter().collect::<BTreeSet<_>>().len() == chosen.len(), "--channels names a channel twice");
+    let corpus = Corpus::read(&manifest, |path| {
+        let take = read(path)?;
+        let analysis = if chosen.is_empty() { Ok(take) } else { select(&take, chosen) }
+            .and_then(|take| Ok(Analysis::of(&take, matcher)?))
+            .map_err(|error| anyhow!("{}: {error}", path.display()))?;
+        Ok(Features { analysis, views: None })
+    });
+    let counts = corpus.examples().map(|(_, features)| features.analysis.layout().channels.len());
+    let channels = one_count(counts)?;
+    report::print(&args.run(&Forearm { matcher, channels, population: None }, &corpus)?, json)
+}
+
+pub fn fit(args: &FitArgs, json: bool) -> Result<()> {
+    let manifests = args.manifests()?;
+    let corpora: Vec<_> = manifests.iter().map(|manifest| Corpus::read(manifest, read)).collect();
+    let takes = corpora.iter().flat_map(Corpus::examples);
+    let ring = one_count(takes.map(|(_, take)| take.signal.layout().channels.len()))?;
+    ensure!(
+        ring == MOST_CHANNELS || (ring < MOST_CHANNELS && !args.writes_constants()),
+        "the recordings have {ring} channels. A fit takes up to {MOST_CHANNELS}, and --constants takes them all"
+    );
+    let (mut layouts, mut constants) = (Vec::new(), Vec::new());
+    for channels in 1..=ring {
+        let mut matchers = Vec::new();
+        for &matcher in Matcher::ALL {
+            let method = Forearm { matcher, channels, population: None };
+            let teaches =
+                |corpus: &Corpus<'_, Take>| args.teaches(corpus.manifest) && matcher == Matcher::Synergy;
+            let corpora: Vec<_> =
+                corpora.iter().map(|corpus| method.analyse(corpus, teaches(corpus))).collect();
+            if let Some(learnt) = method.learn(&args.examples(&corpora)).transpose()? {
+                constants.extend(learnt.population.iter().flat_map(Population::as_bytes));
+            }
+            matchers.push(args.run(&method, &corpora)?);
+        }
+        layouts.push(LayoutFit { channels, matchers });
+    }
+    args.write_constants(&constants)?;
+    report::print(&Report { layouts, shipped_usual_evidence: Factor::Emg.usual_evidence() }, json)
+}
+
+fn read(path: &Path) -> Result<Take> {
+    Ok(Take { signal: file::read_emg(path)?, stroke: None })
+}
+
+fn select(take: &Take, channels: &[u8]) -> Result<Take> {
+    Ok(Take { signal: take.signal.select(channels)?, stroke: take.stroke.clone() })
+}
+
+/// Each number of channels has its own calibration, so one measurement can have only one.
+fn one_count(counts: impl Iterator<Item = usize>) -> Result<usize> {
+    let counts: BTreeSet<_> = counts.collect();
+    ensure!(
+        counts.len() <= 1,
+        "the recordings differ in their number of channels: {counts:?}. Measure them apart"
+    );
+    counts.first().copied().context("no recording is usable. Paths are relative to the manifest's folder")
+}
+
+impl Forearm {
+    /// Each secret is heard from another place round the ring, so that a calibration suits any placement.
+    fn analyse<'m>(&self, corpus: &Corpus<'m, Take>, with_views: bool) -> Corpus<'m, Features> {
+        let secrets: BTreeSet<_> = corpus.manifest.entries.iter().map(|entry| &entry.secret).collect();
+        corpus.map_by_entry(|entry, take| {
+            let ring = &take.signal.layout().channels;
+            let place = secrets.range::<&String, _>(..&entry.secret).count();
+            let chosen = select(take, &spaced_channels(ring, self.channels, place))?;
+            let views = with_views.then(|| Views::of(take, self.channels)).and_then(Result::ok);
+            Ok(Features { analysis: Analysis::of(&chosen, self.matcher)?, views })
+        })
+    }
+}
+
+impl Method for Forearm {
+    type Features = Features;
+    type Template = Template;
+
+    fn name(&self) -> &'static str {
+        self.matcher.name()
+    }
+
+    fn calibration(&self) -> Calibration {
+        self.matcher.calibration(self.channels)
+    }
+
+    fn enrol(&self, takes: &[&Features]) -> Result<Template> {
+        let takes: Vec<_> = takes.iter().map(|take| &take.analysis).collect();
+        Ok(Template::of(&takes, self.population.as_ref())?)
+    }
+
+    fn scores(&self, template: &Template, probe: &Features) -> Option<Scores> {
+        let (values, doubt) = template.scores(&probe.analysis).ok()?;
+        Some(Scores { values, ceiling: doubt.map(|_| Doubt::CEILING) })
+    }
+
+    fn learn(&self, examples: &[(&Entry, &Features)]) -> Option<Result<Self>> {
+        (self.matcher == Matcher::Synergy).then(|| {
+            let examples = examples.iter().filter_map(|(entry, features)| {
+                Some(Example {
+                    person: &entry.subject,
+                    secret: &entry.secret,
+                    views: features.views.as_ref()?,
+                })
+            });
+            let population = Population::learn(&examples.collect::<Vec<_>>())
+                .context("too few people to learn from: it takes several, with several takes each")?;
+            Ok(Self { population: Some(population), ..*self })
+        })
+    }
+}
+
+#[derive(Serialize)]
+struct Report {
+    layouts: Vec<LayoutFit>,
+    /// For the default matcher with eight channels, in later sittings.
+    shipped_usual_evidence: Bits,
+}
+
+#[derive(Serialize)]
+struct LayoutFit {
+    channels: usize,
+    matchers: Vec<MatcherFit>,
+}
+
+impl fmt::Display for Report {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for LayoutFit { channels, matchers } in &self.layouts {
+            matchers.iter().try_for_each(|matcher| writeln!(f, "channels: {channels}, {matcher}"))?;
+        }
+        let (matcher, bits) = (Matcher::default(), self.shipped_usual_evidence);
+        writeln!(
+            f,
+            "shipped usual evidence, for {matcher} with {MOST_CHANNELS} channels in later sittings: {bits}"
+        )
+    }
 }

@@ -2,7 +2,7 @@
 
 use std::{fmt, path::PathBuf, str::FromStr};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use serde::Serialize;
 use tacit_factors::Factor;
 
@@ -17,7 +17,8 @@ secret. A score is the evidence in bits, before any cap, or empty where the prob
 
 Examples:
   tacit eval pattern strokes/manifest.csv --scores scores.csv
-  tacit eval pattern strokes/manifest.csv --scores paper.csv --matcher paper")]
+  tacit eval pattern strokes/manifest.csv --scores paper.csv --matcher paper
+  tacit eval emg forearms/manifest.csv --scores two.csv --channels 1,5")]
 pub struct EvalArgs {
     /// The factor to measure: pattern, emg or voice
     factor: Factor,
@@ -29,9 +30,16 @@ pub struct EvalArgs {
     /// The default, or a paper's: paper for pattern and voice, paper-lof or paper-ocsvm for emg
     #[arg(long, value_name = "NAME", default_value = "default")]
     matcher: String,
+    /// For emg: use only these channels of each recording, numbered from 1
+    #[arg(long, value_name = "N,N", value_delimiter = ',')]
+    pub(super) channels: Vec<u8>,
 }
 
 pub fn eval(args: &EvalArgs, json: bool) -> Result<()> {
+    ensure!(
+        args.channels.is_empty() || args.factor == Factor::Emg,
+        "only emg has channels. Leave out --channels"
+    );
     match args.factor {
         Factor::Pattern => pattern::eval(args, json),
         Factor::Emg => emg::eval(args, json),
@@ -59,6 +67,7 @@ impl EvalArgs {
             matcher: method.name(),
             trials: trials.len(),
             unusable: evidence.iter().filter(|bits| bits.is_none()).count(),
+            owners_gated: trials.iter().filter(|trial| trial.is_genuine() && trial.is_gated()).count(),
             rates: Sittings::of(&trials, &evidence),
         })
     }
@@ -69,13 +78,22 @@ pub struct Evaluation {
     matcher: &'static str,
     trials: usize,
     unusable: usize,
+    #[serde(skip_serializing_if = "is_zero")]
+    owners_gated: usize,
     #[serde(flatten)]
     rates: Sittings,
+}
+
+fn is_zero(count: &usize) -> bool {
+    *count == 0
 }
 
 impl fmt::Display for Evaluation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "matcher {}: {} trials, {} of them unusable", self.matcher, self.trials, self.unusable)?;
+        if self.owners_gated > 0 {
+            writeln!(f, "owners' tries that a gate stopped: {}", self.owners_gated)?;
+        }
         write!(f, "{}", self.rates)
     }
 }

@@ -72,11 +72,15 @@ impl FitArgs {
 
     /// The files that a model may learn from.
     pub(super) fn examples<'a, T: Send + Sync>(&self, corpora: &'a [Corpus<T>]) -> Vec<(&'a Entry, &'a T)> {
-        let teaches = |corpus: &&Corpus<T>| {
-            self.learn_from.is_empty()
-                || self.learn_from.iter().any(|path| is_same_file(path, &corpus.manifest.path))
-        };
-        corpora.iter().filter(teaches).flat_map(Corpus::examples).collect()
+        corpora.iter().filter(|corpus| self.teaches(corpus.manifest)).flat_map(Corpus::examples).collect()
+    }
+
+    pub(super) fn teaches(&self, manifest: &Manifest) -> bool {
+        self.learn_from.is_empty() || self.learn_from.iter().any(|path| is_same_file(path, &manifest.path))
+    }
+
+    pub(super) fn writes_constants(&self) -> bool {
+        self.constants.is_some()
     }
 
     /// Does nothing unless `--constants` was given.

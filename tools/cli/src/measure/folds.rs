@@ -55,7 +55,8 @@ pub fn held_out_trials<'m, M: Method>(
 ) -> Result<Vec<Vec<Trial<'m>>>> {
     let entries = corpora.iter().flat_map(|corpus| &corpus.manifest.entries);
     let folds = Folds::of(entries.map(|entry| &*entry.subject));
-    let pairs: Vec<_> = (0..FOLDS).flat_map(|high| (0..=high).map(move |low| [low, high])).collect();
+    let pairs = (0..FOLDS).flat_map(|high| (0..=high).map(move |low| vec![low, high]));
+    let pairs: Vec<_> = pairs.chain([Vec::new()]).collect();
     let bar = progress("Learning", pairs.len());
     let learnt = pairs.par_iter().map(|pair| {
         let others = examples.iter().filter(|(entry, _)| !pair.contains(&folds.0[&*entry.subject]));
@@ -69,8 +70,15 @@ pub fn held_out_trials<'m, M: Method>(
         return corpora.iter().map(|corpus| corpus.trials(method)).collect();
     };
     let methods: Vec<_> = learnt.iter().collect();
+    let teachers: BTreeSet<_> = examples.iter().map(|(entry, _)| &*entry.subject).collect();
+    // Nobody need be left out for the sake of a person who is in no example.
     let choose = |model: &str, probe: &str| {
-        let [low, high] = folds.pair(model, probe);
+        let [low, high] = match [model, probe].map(|person| teachers.contains(person)) {
+            [true, true] => folds.pair(model, probe),
+            [true, false] => folds.pair(model, model),
+            [false, true] => folds.pair(probe, probe),
+            [false, false] => return pairs.len() - 1,
+        };
         high * (high + 1) / 2 + low
     };
     corpora.iter().map(|corpus| corpus.trials_by(&methods, choose)).collect()
