@@ -7,7 +7,8 @@ use tacit_factors::emg::Take;
 use tacit_sensors::cyton::{CHANNELS, RATE_HZ};
 
 pub(super) const PERIOD: Duration = Duration::from_micros(1_000_000 / RATE_HZ as u64);
-const MUSCLES: usize = 6;
+/// More than there are channels, so that no mix of the channels is left with noise alone.
+const MUSCLES: usize = 10;
 /// The root mean square at rest, and that of a usual muscle at work, under its electrode.
 const REST_UV: f32 = 1.5;
 const WORK_UV: f32 = 30.0;
@@ -71,14 +72,14 @@ impl Forearm {
         let random = &mut Rng::with_seed(seed);
         let muscle = |index| {
             let place = (index as f32 + spread(random, 0.8)) / MUSCLES as f32;
-            let (strength, focus) = (WORK_UV * spread(random, 1.0).exp(), 3.0 + spread(random, 2.0));
+            let (strength, focus) = (WORK_UV * spread(random, 0.5).exp(), 4.0 + spread(random, 2.0));
             let reach = from_fn(|channel| {
                 let nearness = (TAU * (channel as f32 / CHANNELS as f32 - place)).cos() - 1.0;
                 // A pair of electrodes may lie either way along the fibres.
                 strength * (focus * nearness).exp() * (0.6 + spread(random, 0.9))
             });
             let (peak_hz, sharpness) = (65.0 + spread(random, 30.0), 0.5 + spread(random, 0.25));
-            Muscle { reach, peak_hz, sharpness, effort: from_fn(|_| spread(random, 0.7).exp()) }
+            Muscle { reach, peak_hz, sharpness, effort: from_fn(|_| spread(random, 0.3).exp()) }
         };
         Self { muscles: from_fn(muscle) }
     }

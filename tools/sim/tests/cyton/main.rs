@@ -1,6 +1,7 @@
 //! The real driver against the simulated board.
 
 mod faults;
+mod forearms;
 mod starting;
 mod takes;
 
