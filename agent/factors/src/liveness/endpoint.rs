@@ -19,18 +19,27 @@ const MIN_PERIODICITY: f32 = 0.6;
 /// The quietest tenth of the frames is the room, hum included.
 const FLOOR_SHARE: f32 = 0.1;
 const OVER_FLOOR_DB: f32 = 7.0;
+/// The knocks of a boiler and a washing machine reach 16 dB.
+const CLEAR_DB: f32 = 18.0;
 /// Quieter than any voice at a laptop.
 const MIN_DBFS: f32 = -62.0;
 /// The room's ringing after a syllable lies below this, against its peak.
 const UNDER_PEAK_DB: f32 = 25.0;
-/// In hops: the shortest vowel, a gap longer than any stop consonant's, and the most that the matcher uses.
-const MIN_VOICED: usize = 6;
+/// In hops. Within a span, a vowel has more clear ones than a tap has, or mostly voiced ones. The shortest, as
+/// in "sifr", cannot be told from a tap.
+const SPAN: usize = 20;
+const MIN_SHORT: usize = 4;
+const MIN_CLEAR: usize = 6;
+const MIN_VOICED: usize = 14;
+/// In hops: a gap longer than any stop consonant's, and the most that the matcher uses.
 const PAUSE: usize = 20;
 const MAX_SYLLABLE: usize = 150;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Progress {
     Waiting,
+    /// Something short and faint has passed: a knock, or a syllable in a loud room.
+    Unsure,
     Speaking,
     Ended,
 }
@@ -86,15 +95,19 @@ impl Endpointer {
 
     pub fn progress(&self) -> Progress {
         let floor_dbfs = quantile(self.frames.iter().map(|frame| frame.dbfs), FLOOR_SHARE);
-        let mut least_dbfs = MIN_DBFS.max(floor_dbfs + OVER_FLOOR_DB);
-        let is_voiced = |frame: &Frame, least_dbfs| frame.is_periodic && frame.dbfs >= least_dbfs;
-        let is_vowel = |run: &[Frame]| run.iter().all(|frame| is_voiced(frame, least_dbfs));
-        let Some(start) = self.frames.windows(MIN_VOICED).position(is_vowel) else {
-            return Progress::Waiting;
+        let [least_dbfs, clear_dbfs] =
+            [OVER_FLOOR_DB, CLEAR_DB].map(|over_db| MIN_DBFS.max(floor_dbfs + over_db));
+        let has =
+            |span: &[Frame], count, dbfs| span.iter().filter(|frame| frame.is_voiced(dbfs)).count() >= count;
+        let is_vowel = |span| has(span, MIN_CLEAR, clear_dbfs) || has(span, MIN_VOICED, least_dbfs);
+        let Some(start) = self.frames.windows(SPAN).position(is_vowel) else {
+            let is_unsure = self.frames.windows(SPAN).any(|span| has(span, MIN_SHORT, least_dbfs));
+            return if is_unsure { Progress::Unsure } else { Progress::Waiting };
         };
-        let since = &self.frames[start..];
-        least_dbfs = since.iter().map(|frame| frame.dbfs - UNDER_PEAK_DB).fold(least_dbfs, f32::max);
-        let has_paused = since.iter().rev().take(PAUSE).all(|frame| !is_voiced(frame, least_dbfs));
+        let quiet = self.frames[start..].iter().take_while(|frame| !frame.is_voiced(least_dbfs)).count();
+        let since = &self.frames[start + quiet..];
+        let least_dbfs = since.iter().map(|frame| frame.dbfs - UNDER_PEAK_DB).fold(least_dbfs, f32::max);
+        let has_paused = since.iter().rev().take(PAUSE).all(|frame| !frame.is_voiced(least_dbfs));
         if has_paused || since.len() >= MAX_SYLLABLE { Progress::Ended } else { Progress::Speaking }
     }
 }
@@ -108,5 +121,9 @@ impl Frame {
         let dbfs = decibels(energy / WINDOW as f32);
         let repeats = |lag| 2.0 * product(0, lag) > MIN_PERIODICITY * (energy + product(lag, lag));
         Self { dbfs, is_periodic: dbfs >= MIN_DBFS && LAGS.into_iter().any(repeats) }
+    }
+
+    fn is_voiced(&self, least_dbfs: f32) -> bool {
+        self.is_periodic && self.dbfs >= least_dbfs
     }
 }

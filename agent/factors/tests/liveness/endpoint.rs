@@ -39,6 +39,13 @@ fn a_voice_that_goes_on_is_cut_after_a_second_and_a_half() {
 }
 
 #[test]
+fn a_short_faint_sound_does_not_end_the_wait_for_the_syllable() {
+    let both = |at| 0.2 * vowel(at, 0.6..0.68) + vowel(at, 1.5..1.8);
+    assert!(when(Progress::Unsure, both).unwrap() < 0.8);
+    assert!(when(Progress::Ended, both).unwrap() > 1.8);
+}
+
+#[test]
 fn a_tone_a_breath_and_a_tap_start_nothing() {
     let mut random = Rng::with_seed(5);
     let mut breath = |at| if (1.0..1.5).contains(&time_s(at)) { 0.1 * (random.f32() - 0.5) } else { 0.0 };

@@ -18,6 +18,8 @@ const BOTH: [Side; 2] = [Side::Microphone, Side::Speaker];
 const ROOM_S: f32 = 0.4;
 /// For the voice to start. It outlasts the tone, so that a late answer is told from none.
 const PATIENCE_S: f32 = 4.0;
+/// For something clearer, when what was heard may have been a knock. The tone has ended by then.
+const DOUBT_S: f32 = 2.2;
 /// After the endpointer's longest syllable.
 const MAX_SPEECH_S: f32 = 2.0;
 /// Recorded while the tone that is already queued plays out. It holds any final consonant.
@@ -137,6 +139,7 @@ impl Take<'_> {
             let is_late = now_s >= prompt_s + PATIENCE_S;
             match progress {
                 Some(Progress::Ended) => return Ok(()),
+                Some(Progress::Unsure) if now_s >= prompt_s + DOUBT_S => return Ok(()),
                 Some(Progress::Speaking) if self.recorder.is_full() => return Ok(()),
                 Some(Progress::Waiting) if is_late => {
                     return Err(self.card.fault(Side::Microphone, Cause::Silence));

@@ -28,7 +28,7 @@ const CHUNK: usize = 240;
 /// Longer than any reflection's path.
 const MEMORY_S: f32 = 0.1;
 /// The room's noise, before it is cut down to what lies under the speech.
-const RUMBLE_DBFS: f32 = -44.0;
+const RUMBLE_DBFS: f32 = -50.0;
 const RUMBLE_HZ: f64 = 300.0;
 
 /// What stays the same from try to try.
