@@ -100,15 +100,19 @@ impl Endpointer {
         let has =
             |span: &[Frame], count, dbfs| span.iter().filter(|frame| frame.is_voiced(dbfs)).count() >= count;
         let is_vowel = |span| has(span, MIN_CLEAR, clear_dbfs) || has(span, MIN_VOICED, least_dbfs);
+        let has_paused = |dbfs| self.frames.iter().rev().take(PAUSE).all(|frame| !frame.is_voiced(dbfs));
         let Some(start) = self.frames.windows(SPAN).position(is_vowel) else {
             let is_unsure = self.frames.windows(SPAN).any(|span| has(span, MIN_SHORT, least_dbfs));
-            return if is_unsure { Progress::Unsure } else { Progress::Waiting };
+            return if is_unsure && has_paused(least_dbfs) { Progress::Unsure } else { Progress::Waiting };
         };
         let quiet = self.frames[start..].iter().take_while(|frame| !frame.is_voiced(least_dbfs)).count();
         let since = &self.frames[start + quiet..];
         let least_dbfs = since.iter().map(|frame| frame.dbfs - UNDER_PEAK_DB).fold(least_dbfs, f32::max);
-        let has_paused = since.iter().rev().take(PAUSE).all(|frame| !frame.is_voiced(least_dbfs));
-        if has_paused || since.len() >= MAX_SYLLABLE { Progress::Ended } else { Progress::Speaking }
+        if has_paused(least_dbfs) || since.len() >= MAX_SYLLABLE {
+            Progress::Ended
+        } else {
+            Progress::Speaking
+        }
     }
 }
 

@@ -41,7 +41,8 @@ fn a_voice_that_goes_on_is_cut_after_a_second_and_a_half() {
 #[test]
 fn a_short_faint_sound_does_not_end_the_wait_for_the_syllable() {
     let both = |at| 0.2 * vowel(at, 0.6..0.68) + vowel(at, 1.5..1.8);
-    assert!(when(Progress::Unsure, both).unwrap() < 0.8);
+    assert!(when(Progress::Unsure, both).unwrap() < 1.0);
+    assert_eq!(when(Progress::Unsure, |at| vowel(at, 1.5..1.8)), None);
     assert!(when(Progress::Ended, both).unwrap() > 1.8);
 }
 

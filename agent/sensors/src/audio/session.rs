@@ -58,15 +58,16 @@ pub(super) fn listen(
             frames(WARM_UP_S + prompt_s, rate_hz),
         );
     let recorder = Recorder::new(formats, prompt_s + PATIENCE_S + MAX_SPEECH_S + TAIL_S);
-    let mut take = Take { card, listener, duplex: Duplex::start(card, link, formats, programme)?, recorder };
+    let mut recording =
+        Recording { card, listener, duplex: Duplex::start(card, link, formats, programme)?, recorder };
 
-    take.record_until(prompt_s)?;
-    take.duplex.prompt()?;
+    recording.record_until(prompt_s)?;
+    recording.duplex.prompt()?;
     listener.tell(Event::SpeakNow);
-    take.record_syllable(rate_hz, prompt_s)?;
-    take.duplex.fade();
-    take.record_until(take.recorder.seconds() + TAIL_S)?;
-    take.finish(challenge, has_cue.then_some(prompt_s))
+    recording.record_syllable(rate_hz, prompt_s)?;
+    recording.duplex.fade();
+    recording.record_until(recording.recorder.seconds() + TAIL_S)?;
+    recording.finish(challenge, has_cue.then_some(prompt_s))
 }
 
 pub(super) fn probe(card: &Card, listener: &Listener) -> Result<Heard, Fault> {
@@ -78,12 +79,13 @@ pub(super) fn probe(card: &Card, listener: &Listener) -> Result<Heard, Fault> {
     let tone_s = tone.as_ref().map_or(0, Tone::remaining) as f32 / formats.rate_hz as f32;
     let programme = Programme::default().with_tone(tone, frames(WARM_UP_S, formats.rate_hz));
     let recorder = Recorder::new(formats, tone_s + MAX_DELAY_S);
-    let mut take = Take { card, listener, duplex: Duplex::start(card, link, formats, programme)?, recorder };
+    let mut recording =
+        Recording { card, listener, duplex: Duplex::start(card, link, formats, programme)?, recorder };
     // The channel is chosen while the tone sounds, as in an attempt.
-    take.record_until(tone_s)?;
-    take.recorder.live();
-    take.record_until(tone_s + MAX_DELAY_S)?;
-    take.finish(None, None)
+    recording.record_until(tone_s)?;
+    recording.recorder.live();
+    recording.record_until(tone_s + MAX_DELAY_S)?;
+    recording.finish(None, None)
 }
 
 pub(super) fn cue(card: &Card, cue: Cue) -> Result<(), Fault> {
@@ -97,14 +99,14 @@ pub(super) fn cue(card: &Card, cue: Cue) -> Result<(), Fault> {
         .map_err(|cause| card.fault(Side::Speaker, cause))
 }
 
-struct Take<'a> {
+struct Recording<'a> {
     card: &'a Card,
     listener: &'a Listener,
     duplex: Duplex<'a>,
     recorder: Recorder,
 }
 
-impl Take<'_> {
+impl Recording<'_> {
     fn step(&mut self) -> Result<(), Fault> {
         if self.listener.is_cancelled() {
             return Err(self.card.fault(Side::Microphone, Cause::Cancelled));

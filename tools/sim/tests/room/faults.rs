@@ -1,7 +1,7 @@
 use tacit_sensors::audio::{Audio, Card, Cause, Cue, Side};
 use tacit_sim::room::Flaw;
 
-use crate::bench::{Bench, finish, loudest_band, seconds};
+use crate::bench::{Bench, figures, finish, loudest_band, seconds};
 
 #[tokio::test]
 async fn a_busy_muted_or_missing_microphone_is_known_without_recording() {
@@ -93,6 +93,6 @@ async fn the_owner_passes_on_an_array_with_dead_channels_and_at_44_1_khz() {
         let samples = heard.sound.samples();
         assert_eq!(heard.sound.rate_hz(), rate_hz);
         assert!((samples.iter().sum::<f32>() / samples.len() as f32).abs() < 1e-5, "an offset is left");
-        crate::bench::figures(&heard).verdict().unwrap();
+        figures(&heard).verdict().unwrap();
     }
 }

@@ -37,6 +37,7 @@ async fn the_room_waits_at_the_prompt_and_the_level_follows_the_voice() {
 async fn recording_ends_soon_after_the_syllable_and_a_microphone_alone_plays_nothing() {
     for seed in 0..10 {
         let mut bench = Bench::new(seed);
+        bench.room.react_in(Some(0.3 + 0.35 * seed as f32));
         let sound = bench.listen(None, false).await.unwrap().sound;
         let after_s = seconds(&sound) - voiced_s(&sound).end;
         assert!((0.3..0.55).contains(&after_s), "{after_s} s");
