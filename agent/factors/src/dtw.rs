@@ -2,6 +2,8 @@
 
 use std::mem::replace;
 
+use zeroize::Zeroizing;
+
 /// The least total `cost(row, column)` of pairing two sequences in order, end to end, straying no more than
 /// `band` steps from the diagonal. Infinite where no pairing fits the band.
 pub fn dtw(rows: usize, columns: usize, band: usize, cost: impl Fn(usize, usize) -> f32) -> f32 {
@@ -52,6 +54,58 @@ fn cheapest<const LANES: usize>(
     cells[columns]
 }
 
+/// A pairing with no band, in which a diagonal step costs twice. Every path then weighs the same, so
+/// sequences of any lengths compare, and the path can be read back.
+pub struct Alignment {
+    costs: Zeroizing<Vec<f32>>,
+    /// The least cost of reaching each pair, below a row and after a column that stand before the first.
+    totals: Zeroizing<Vec<f32>>,
+    rows: usize,
+    columns: usize,
+}
+
+impl Alignment {
+    /// `costs` come row after row, and there is at least one.
+    pub fn new(costs: Zeroizing<Vec<f32>>, columns: usize) -> Self {
+        let (rows, stride) = (costs.len() / columns, columns + 1);
+        let mut totals = Zeroizing::new(vec![f32::INFINITY; (rows + 1) * stride]);
+        totals[0] = 0.0;
+        for (row, costs) in costs.chunks_exact(columns).enumerate() {
+            let (above, cells) = totals[row * stride..].split_at_mut(stride);
+            let mut left = f32::INFINITY;
+            for ((cell, above), &cost) in cells[1..].iter_mut().zip(above.windows(2)).zip(costs) {
+                left = lesser(lesser(above[0] + cost, above[1]), left) + cost;
+                *cell = left;
+            }
+        }
+        Self { costs, totals, rows, columns }
+    }
+
+    pub fn mean_cost(&self) -> f32 {
+        self.total(self.rows, self.columns) / (self.rows + self.columns) as f32
+    }
+
+    /// Each pair's row and column, from the last back to the first.
+    pub fn path(&self) -> impl Iterator<Item = (usize, usize)> {
+        std::iter::successors(Some((self.rows - 1, self.columns - 1)), |&(row, column)| {
+            let diagonal = self.total(row, column) + self.costs[row * self.columns + column];
+            let (above, left) = (self.total(row, column + 1), self.total(row + 1, column));
+            let (up, back) = if diagonal <= lesser(above, left) {
+                (1, 1)
+            } else if above <= left {
+                (1, 0)
+            } else {
+                (0, 1)
+            };
+            row.checked_sub(up).zip(column.checked_sub(back))
+        })
+    }
+
+    fn total(&self, rows: usize, columns: usize) -> f32 {
+        self.totals[rows * (self.columns + 1) + columns]
+    }
+}
+
 /// One instruction, where `f32::min` takes several to mind NaN.
 #[inline]
 fn lesser(a: f32, b: f32) -> f32 {
@@ -71,6 +125,16 @@ mod tests {
         assert_eq!(frechet(4, 5, usize::MAX, cost), 2.0);
         assert_eq!(dtw(4, 5, 0, cost), f32::INFINITY);
         assert_eq!(dtw(0, 5, usize::MAX, cost), f32::INFINITY);
+    }
+
+    #[test]
+    fn an_alignment_gives_the_worked_example_s_path_and_mean() {
+        let (a, b) = ([1.0_f32, 3.0, 4.0, 9.0], [1.0_f32, 1.5, 3.0, 7.0, 8.0]);
+        let costs = a.iter().flat_map(|a| b.map(|b| (a - b).abs()));
+        let alignment = Alignment::new(Zeroizing::new(costs.collect()), b.len());
+        assert_eq!(alignment.path().collect::<Vec<_>>(), [(3, 4), (3, 3), (2, 2), (1, 2), (0, 1), (0, 0)]);
+        // Only 9-7 is both dear and reached by a diagonal step.
+        assert_eq!(alignment.mean_cost(), (0.5 + 1.0 + 2.0 * 2.0 + 1.0) / 9.0);
     }
 
     #[test]

@@ -1,9 +1,56 @@
 //! How a syllable is said.
 
+mod analysis;
+mod constants;
+mod degrade;
+mod enrolment;
+mod formants;
+mod frames;
+mod harmonics;
+mod matcher;
+mod paper;
+mod pitch;
+mod repertoire;
+mod resample;
 mod sound;
+mod spectra;
+mod take;
+mod template;
+mod timbre;
+mod track;
+mod utterance;
+mod views;
 
+pub use analysis::{Analysis, Moment, Vowel};
+pub use constants::{Constants, Example, TooFewExamples};
+pub use enrolment::{Enrolment, EnrolmentError, Hint, Offer};
+pub use matcher::{Matcher, UnknownMatcher};
+pub use repertoire::Repertoire;
 pub use sound::{Sound, SoundError};
+pub use take::Take;
+pub use template::{Scores, Template, TemplateError};
+pub use utterance::{Flaw, Utterance};
 
 use crate::Bits;
 
+/// From `tacit fit voice`: the lower quartile of the owners' evidence under the default matcher.
 pub const USUAL_EVIDENCE: Bits = Bits::new(4.0).unwrap();
+
+/// Speech is analysed at this rate, which leaves out the tone.
+const RATE_HZ: u32 = 16_000;
+const FRAMES_PER_SECOND: usize = 100;
+/// Frame `n` is centred on sample `n * HOP`.
+const HOP: usize = RATE_HZ as usize / FRAMES_PER_SECOND;
+
+/// The value that `share` of the others lie below. `None` if there are none.
+fn quantile(values: impl Iterator<Item = f32>, share: f32) -> Option<f32> {
+    let mut values = zeroize::Zeroizing::new(values.collect::<Vec<_>>());
+    let rank = (values.len().checked_sub(1)? as f32 * share).round() as usize;
+    Some(*values.select_nth_unstable_by(rank, f32::total_cmp).1)
+}
+
+/// 0 if there are none.
+fn mean(values: impl Iterator<Item = f32>) -> f32 {
+    let (sum, count) = values.fold((0.0, 0_u32), |(sum, count), value| (sum + value, count + 1));
+    sum / count.max(1) as f32
+}

@@ -1,13 +1,86 @@
-//! Measuring the voice.
+//! Measuring the voice. The speech is scored as if liveness had passed.
 
-use anyhow::{Result, bail};
+use std::sync::Arc;
 
-use super::{EvalArgs, FitArgs};
+use anyhow::{Result, anyhow};
+use tacit_factors::{
+    Calibration, Factor,
+    voice::{self, Constants, Example, Matcher, Template, Utterance},
+};
+use tacit_sensors::sound_file::read_sound;
 
-pub fn eval(_args: &EvalArgs, _json: bool) -> Result<()> {
-    bail!("voice has no matcher")
+use super::{
+    EvalArgs, FitArgs,
+    corpus::Corpus,
+    fit::Fits,
+    manifest::{Entry, Manifest},
+    method::{Method, Scores},
+    report,
+};
+
+struct Voice {
+    matcher: Matcher,
+    constants: Arc<Constants>,
 }
 
-pub fn fit(_args: &FitArgs, _json: bool) -> Result<()> {
-    bail!("voice has no matcher")
+pub fn eval(args: &EvalArgs, json: bool) -> Result<()> {
+    let (matcher, manifest) = (args.matcher()?, args.manifest()?);
+    report::print(&args.run(&Voice::shipped(matcher), &read(&manifest))?, json)
+}
+
+pub fn fit(args: &FitArgs, json: bool) -> Result<()> {
+    let manifests = args.manifests()?;
+    let corpora: Vec<_> = manifests.iter().map(read).collect();
+    let constants = learn(&args.examples(&corpora))?;
+    let matchers = Matcher::ALL.iter().map(|&matcher| args.run(&Voice::shipped(matcher), &corpora));
+    let matchers = matchers.collect::<Result<_>>()?;
+    args.write_constants(&constants.to_bytes())?;
+    report::print(&Fits { matchers, shipped_usual_evidence: Factor::Voice.usual_evidence() }, json)
+}
+
+fn read(manifest: &Manifest) -> Corpus<'_, Utterance> {
+    Corpus::read(manifest, |path| {
+        Utterance::of(&read_sound(path)?).map_err(|flaw| anyhow!("{}: {flaw}", path.display()))
+    })
+}
+
+fn learn(files: &[(&Entry, &Utterance)]) -> Result<Constants> {
+    let examples = files.iter().map(|(entry, utterance)| Example {
+        person: &entry.subject,
+        word: &entry.secret,
+        utterance,
+    });
+    Ok(Constants::learn(&examples.collect::<Vec<_>>())?)
+}
+
+impl Voice {
+    fn shipped(matcher: Matcher) -> Self {
+        Self { matcher, constants: Arc::clone(Constants::shipped()) }
+    }
+}
+
+impl Method for Voice {
+    type Features = Utterance;
+    type Template = Template;
+
+    fn name(&self) -> &'static str {
+        self.matcher.name()
+    }
+
+    fn calibration(&self) -> Calibration {
+        self.matcher.calibration()
+    }
+
+    fn enrol(&self, takes: &[&Utterance]) -> Result<Template> {
+        Ok(Template::derive_with(takes, self.matcher, &self.constants)?)
+    }
+
+    fn scores(&self, template: &Template, probe: &Utterance) -> Option<Scores> {
+        let voice::Scores { values, ceiling } = template.scores(probe);
+        values.iter().all(|value| value.is_finite()).then_some(Scores { values, ceiling })
+    }
+
+    fn learn(&self, examples: &[(&Entry, &Utterance)]) -> Option<Result<Self>> {
+        Some(learn(examples).map(|constants| Self { matcher: self.matcher, constants: Arc::new(constants) }))
+    }
 }

@@ -1,0 +1,134 @@
+//! Collecting the takes of a syllable.
+
+use std::{fmt, sync::Arc};
+
+use super::{Constants, Flaw, Sound, Take, Utterance, template::Probe};
+
+// A take must be better than an attempt need be, since every attempt is compared with it.
+const LEAST_LEVEL_DBFS: f32 = -60.0;
+const LEAST_ABOVE_BACKGROUND_DB: f32 = 12.0;
+const MOST_CLIPPED: f32 = 0.02;
+/// Two takes agree within this distance.
+const AGREEING: f32 = 5.0;
+
+/// An enrolment under way. It keeps the largest group of takes that agree, so that no single take, not even
+/// the first, decides what the syllable is.
+#[derive(Default)]
+pub struct Enrolment {
+    candidates: Vec<Candidate>,
+    /// The first group to have reached the largest size.
+    kept_group: usize,
+    offered: usize,
+}
+
+struct Candidate {
+    take: Take,
+    probe: Arc<Probe>,
+    /// Shared by candidates that agree, directly or through others.
+    group: usize,
+}
+
+impl Enrolment {
+    pub const TAKES: usize = 5;
+    /// Recordings that may be set aside before the enrolment fails.
+    const MOST_AGAIN: usize = 8;
+
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    pub fn offer(&mut self, sound: &Sound) -> Result<Offer, EnrolmentError> {
+        self.offered += 1;
+        match Utterance::of(sound).map_err(Hint::Flaw).and_then(|utterance| self.consider(&utterance)) {
+            Ok(()) => Ok(Offer::Kept),
+            Err(hint) if self.offered - self.kept().count() > Self::MOST_AGAIN => {
+                Err(EnrolmentError::TooManyAgain(hint))
+            }
+            Err(hint) => Ok(Offer::Again(hint)),
+        }
+    }
+
+    /// The takes kept, and the takes wanted.
+    pub fn progress(&self) -> (usize, usize) {
+        (self.kept().count().min(Self::TAKES), Self::TAKES)
+    }
+
+    pub fn is_complete(&self) -> bool {
+        self.kept().count() >= Self::TAKES
+    }
+
+    /// The takes, in the order said.
+    pub fn finish(self) -> Result<Vec<Take>, EnrolmentError> {
+        let takes: Vec<_> = self.kept().map(|candidate| candidate.take.clone()).collect();
+        if self.is_complete() { Ok(takes) } else { Err(EnrolmentError::TooFew(takes.len())) }
+    }
+
+    fn consider(&mut self, utterance: &Utterance) -> Result<(), Hint> {
+        let quality = &utterance.quality;
+        if quality.clipped_share > MOST_CLIPPED {
+            return Err(Hint::Flaw(Flaw::Clipped));
+        }
+        if quality.level_dbfs < LEAST_LEVEL_DBFS {
+            return Err(Hint::TooQuiet);
+        }
+        if quality.above_background_db < LEAST_ABOVE_BACKGROUND_DB {
+            return Err(Hint::Flaw(Flaw::Noisy));
+        }
+        let (probe, group) = (Probe::of(utterance, Constants::shipped()), self.candidates.len());
+        self.join(Candidate { take: utterance.into(), probe, group });
+        if self.kept_group == group { Ok(()) } else { Err(Hint::OddOneOut) }
+    }
+
+    /// Merges every group that `newest` agrees with into its own.
+    fn join(&mut self, newest: Candidate) {
+        let (kept, group) = (self.kept().count(), newest.group);
+        let agrees = |other: &&Candidate| newest.probe.track.distance(&other.probe.track) < AGREEING;
+        let merged: Vec<_> = self.candidates.iter().filter(agrees).map(|other| other.group).collect();
+        for other in self.candidates.iter_mut().filter(|other| merged.contains(&other.group)) {
+            other.group = group;
+        }
+        self.candidates.push(newest);
+        if self.candidates.iter().filter(|other| other.group == group).count() > kept {
+            self.kept_group = group;
+        }
+    }
+
+    fn kept(&self) -> impl Iterator<Item = &Candidate> {
+        self.candidates.iter().filter(|candidate| candidate.group == self.kept_group)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Offer {
+    Kept,
+    Again(Hint),
+}
+
+/// Why a recording was set aside, as a sentence for the person.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Hint {
+    Flaw(Flaw),
+    TooQuiet,
+    OddOneOut,
+}
+
+impl fmt::Display for Hint {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Flaw(flaw) => flaw.fmt(f),
+            Self::TooQuiet => f.write_str("That was too quiet. Speak up, or turn the microphone up."),
+            Self::OddOneOut => f.write_str(
+                "That one was unlike the others. Say the same syllable, in the same way, each time.",
+            ),
+        }
+    }
+}
+
+/// Why an enrolment cannot go on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum EnrolmentError {
+    #[error("Too many takes were set aside, so nothing was enrolled. {0}")]
+    TooManyAgain(Hint),
+    #[error("Enrolment needs {n} takes that agree, and has {0}.", n = Enrolment::TAKES)]
+    TooFew(usize),
+}

@@ -1,0 +1,59 @@
+use std::{fmt, str::FromStr};
+
+use super::{paper, timbre};
+use crate::Calibration;
+
+/// A way to weigh how a syllable was said.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Matcher {
+    /// Weighs the spectrum in three views, its course in time, and the pulse of the vocal folds.
+    #[default]
+    Timbre,
+    /// The published method: formants, pitch and the echo of the lips, in bagged trees.
+    Paper,
+}
+
+impl Matcher {
+    pub const ALL: &[Self] = &[Self::Timbre, Self::Paper];
+
+    /// The name in commands and the configuration.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Timbre => "timbre",
+            Self::Paper => "paper",
+        }
+    }
+
+    /// What turns this matcher's scores into evidence.
+    pub const fn calibration(self) -> Calibration {
+        match self {
+            Self::Timbre => timbre::CALIBRATION,
+            Self::Paper => paper::CALIBRATION,
+        }
+    }
+}
+
+impl fmt::Display for Matcher {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+impl FromStr for Matcher {
+    type Err = UnknownMatcher;
+
+    fn from_str(name: &str) -> Result<Self, UnknownMatcher> {
+        if name.eq_ignore_ascii_case("default") {
+            return Ok(Self::default());
+        }
+        let known = Self::ALL.iter().find(|matcher| matcher.name().eq_ignore_ascii_case(name));
+        known.copied().ok_or_else(|| UnknownMatcher(name.to_owned()))
+    }
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error(
+    "the voice has no matcher called {0:?}. It has: default, {known}",
+    known = Matcher::ALL.iter().map(|matcher| matcher.name()).collect::<Vec<_>>().join(", ")
+)]
+pub struct UnknownMatcher(String);

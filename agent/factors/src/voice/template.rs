@@ -1,0 +1,127 @@
+use std::sync::Arc;
+
+use super::{
+    Constants, Flaw, Matcher, Sound, Take, Utterance, paper,
+    timbre::{self, mixture::Explained},
+    track::Track,
+    views::{TRACT, VIEWS, see},
+};
+use crate::Bits;
+
+/// A sound further than this from the owner's track is not the syllable, whatever a matcher makes of it.
+const FARTHEST: f32 = 5.5;
+
+/// What the enrolment takes say about a syllable and its owner. It is a secret.
+pub struct Template {
+    constants: Arc<Constants>,
+    pub(super) track: Track,
+    /// The takes' own tracks.
+    pub(super) takes: Vec<Track>,
+    matcher: Matcher,
+    model: Model,
+}
+
+enum Model {
+    Timbre(Box<timbre::Model>),
+    Paper(paper::Model),
+}
+
+/// What a template makes of an utterance.
+pub struct Scores {
+    /// What [`Matcher::calibration`] turns into evidence.
+    pub values: Vec<f64>,
+    /// The most that it may earn, if it is not the syllable at all.
+    pub ceiling: Option<Bits>,
+}
+
+impl Template {
+    /// With fewer, nothing shows how much the owner varies.
+    const FEWEST_TAKES: usize = 2;
+    /// Each further take would widen what passes.
+    const MOST_TAKES: usize = 10;
+
+    /// `takes` are of one syllable, oldest first. The newest ten that can be analysed are used.
+    pub fn derive(takes: &[Take], matcher: Matcher) -> Result<Self, TemplateError> {
+        let utterances: Vec<_> = takes.iter().filter_map(|take| take.utterance().ok()).collect();
+        Self::derive_with(&utterances.iter().collect::<Vec<_>>(), matcher, Constants::shipped())
+    }
+
+    /// The same from takes that are already analysed, under any constants, for measuring.
+    pub fn derive_with(
+        takes: &[&Utterance],
+        matcher: Matcher,
+        constants: &Arc<Constants>,
+    ) -> Result<Self, TemplateError> {
+        if takes.len() < Self::FEWEST_TAKES {
+            return Err(TemplateError::TooFewTakes(takes.len()));
+        }
+        let takes = &takes[takes.len().saturating_sub(Self::MOST_TAKES)..];
+        let probes: Vec<_> = takes.iter().map(|take| Probe::of(take, constants)).collect();
+
+        let model = match matcher {
+            Matcher::Timbre => Model::Timbre(Box::new(timbre::Model::derive(takes, &probes, constants))),
+            Matcher::Paper => Model::Paper(paper::Model::derive(takes, constants)),
+        };
+        let tracks: Vec<_> = probes.iter().map(|probe| &probe.track).collect();
+        let (track, takes) = (Track::average(&tracks), tracks.into_iter().cloned().collect());
+        Ok(Self { constants: Arc::clone(constants), track, takes, matcher, model })
+    }
+
+    /// What the speech says, as if liveness had passed, before the cap.
+    pub fn evidence(&self, sound: &Sound) -> Result<Bits, Flaw> {
+        Utterance::of(sound).map(|utterance| self.weigh(&utterance))
+    }
+
+    /// [`Self::evidence`], for a sound that is already analysed.
+    pub fn weigh(&self, utterance: &Utterance) -> Bits {
+        let Scores { values, ceiling, .. } = self.scores(utterance);
+        let bits = self.matcher.calibration().bits(&values).unwrap_or(REFUSAL);
+        ceiling.filter(|&ceiling| ceiling < bits).unwrap_or(bits)
+    }
+
+    /// For fitting the calibration.
+    pub fn scores(&self, utterance: &Utterance) -> Scores {
+        let probe = Probe::of(utterance, &self.constants);
+        let distance = self.track.distance(&probe.track);
+        let values = match &self.model {
+            Model::Timbre(model) => model.scores(utterance, &probe, distance),
+            Model::Paper(model) => model.scores(utterance),
+        };
+        Scores { values, ceiling: (distance.is_nan() || distance > FARTHEST).then_some(REFUSAL) }
+    }
+
+    pub(super) fn distance(&self, utterance: &Utterance) -> f32 {
+        self.track.distance(&Probe::of(utterance, &self.constants).track)
+    }
+}
+
+/// All that one factor can count against a try.
+pub(super) const REFUSAL: Bits = Bits::new(-Bits::CAP.get()).unwrap();
+
+/// An utterance in the light of some constants: all the work that does not depend on a template.
+pub(super) struct Probe {
+    pub explained: [Explained; VIEWS.len()],
+    pub track: Track,
+    pub noisiness: f32,
+}
+
+impl Probe {
+    pub fn of(utterance: &Utterance, constants: &Arc<Constants>) -> Arc<Self> {
+        let analyse = || {
+            let seen: [_; VIEWS.len()] = std::array::from_fn(|view| see(&utterance.spectra, view));
+            Arc::new(Self {
+                explained: std::array::from_fn(|view| constants.mixtures[view].explain(&seen[view])),
+                track: Track(seen[TRACT].times(constants.metric.view())),
+                noisiness: timbre::noisiness(&utterance.spectra),
+            })
+        };
+        let is_shipped = Arc::ptr_eq(constants, Constants::shipped());
+        if is_shipped { Arc::clone(utterance.probe.get_or_init(analyse)) } else { analyse() }
+    }
+}
+
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+pub enum TemplateError {
+    #[error("a template needs at least {fewest} usable takes, not {0}", fewest = Template::FEWEST_TAKES)]
+    TooFewTakes(usize),
+}
