@@ -8,11 +8,16 @@ use std::{
 use fastrand::Rng;
 use tacit_factors::{filter::Filter, liveness::ramp, voice::Sound};
 
-use super::{between, noise, syllable::Syllable};
+use super::{amplitude, between, noise, syllable::Syllable};
 
 const RATE_HZ: f32 = 48_000.0;
 /// Enough to fill the band that a matcher hears.
 const FORMANTS: usize = 8;
+/// Peaks and dips that no vowel moves, as the nose and the throat's side cavities make. They are about half an
+/// octave wide, and as far apart.
+const COLOURS: usize = 9;
+const LOWEST_COLOUR_HZ: f32 = 300.0;
+const COLOUR_QUALITY: f64 = 2.5;
 /// Of silence at each end.
 const MARGIN_S: f32 = 0.15;
 /// The mouth's shape is updated every 2.5 ms.
@@ -27,6 +32,8 @@ pub struct Speaker {
     /// Each formant against an average man's: the tract's length, and its quirks.
     formants: [f32; FORMANTS],
     bandwidths_hz: [f32; FORMANTS],
+    /// Each one's frequency and gain.
+    colours: [(f32, f32); COLOURS],
     /// The share of a period in which the folds are open.
     open: f32,
     /// Above this the pulses lose a further 6 dB an octave.
@@ -47,13 +54,17 @@ impl Speaker {
         Self {
             pitch_hz: 95.0 * 2.3_f32.powf(smallness) * between(random, 0.88..1.14),
             glide: between(random, -0.25..0.1),
-            formants: array::from_fn(|_| (0.94 + 0.24 * smallness) * between(random, 0.93..1.07)),
+            formants: array::from_fn(|_| (0.94 + 0.24 * smallness) * between(random, 0.86..1.14)),
             bandwidths_hz: array::from_fn(|at| (70.0 + 45.0 * at as f32) * between(random, 0.7..1.7)),
+            colours: array::from_fn(|at| {
+                let hz = LOWEST_COLOUR_HZ * 1.45_f32.powf(at as f32 + between(random, -0.4..0.4));
+                (hz, amplitude(between(random, -16.0..16.0)))
+            }),
             open: between(random, 0.4..0.8),
             tilt_hz: 1_200.0 * between(random, 0.0..2.0).exp(),
             jitter: between(random, 0.003..0.01),
             shimmer: between(random, 0.02..0.06),
-            breath: between(random, 0.02..0.1),
+            breath: 0.01 * between(random, 0.0..2.5).exp(),
             vowel_s: between(random, 0.26..0.42),
             transition_s: between(random, 0.05..0.1),
         }
@@ -63,6 +74,10 @@ impl Speaker {
     pub fn say(&self, syllable: &str, random: &mut Rng) -> Sound {
         let (voice, syllable) = (self.today(random), Syllable::new(syllable));
         let mut samples = voice.speak(&syllable, random);
+        for (hz, gain) in self.colours {
+            let mut rest = Filter::notch(hz.into(), COLOUR_QUALITY, RATE_HZ.into()).stream();
+            samples.iter_mut().for_each(|sample| *sample += (gain - 1.0) * (*sample - rest.step(*sample)));
+        }
         let gain = PEAK * between(random, 0.7..1.4)
             / samples.iter().fold(0.0, |peak, sample| sample.abs().max(peak));
         // The burst of a stop, and a trace of the same noise throughout, since no recording is silent.

@@ -8,15 +8,14 @@ use std::{
 
 use fastrand::Rng;
 use tacit_factors::{
-    filter::Filter,
     liveness::{Band, Challenge, Figures, judge},
-    voice::Sound,
+    voice::{Sound, Utterance},
 };
 use tacit_sensors::audio::{Audio, Card, Event, Fault, Heard, Listening};
 use tacit_sim::room::{SoundCard, Speaker};
 use tempfile::TempDir;
 
-const SYLLABLES: [&str; 5] = ["ma", "ba", "bo", "mi", "pu"];
+pub const SYLLABLES: [&str; 5] = ["ma", "ba", "bo", "mi", "pu"];
 
 /// A laptop, its owner, and the agent's end of its card.
 pub struct Bench {
@@ -98,14 +97,6 @@ pub fn seconds(sound: &Sound) -> f32 {
     sound.samples().len() as f32 / sound.rate_hz() as f32
 }
 
-/// From the first to the last 10 ms that come within 15 dB of the loudest, below 1 kHz.
 pub fn voiced_s(sound: &Sound) -> Range<f32> {
-    let mut samples = sound.samples().to_vec();
-    Filter::low_pass(4, 1_000.0, sound.rate_hz().into()).stream().run(&mut samples);
-    let frames = samples.chunks(sound.rate_hz() as usize / 100);
-    let powers: Vec<f32> = frames.map(|frame| frame.iter().map(|sample| sample * sample).sum()).collect();
-    let least = 0.03 * powers.iter().copied().fold(0.0, f32::max);
-    let is_loud = |&power: &f32| power >= least;
-    powers.iter().position(is_loud).unwrap() as f32 / 100.0
-        ..powers.iter().rposition(is_loud).unwrap() as f32 / 100.0
+    Utterance::of(sound).unwrap().voiced_s()
 }

@@ -4,4 +4,5 @@ mod bench;
 mod faults;
 mod listening;
 mod liveness;
+mod speakers;
 mod tone;
