@@ -8,8 +8,8 @@ use super::{Constants, Flaw, Sound, Take, Utterance, template::Probe};
 const LEAST_LEVEL_DBFS: f32 = -60.0;
 const LEAST_ABOVE_BACKGROUND_DB: f32 = 12.0;
 const MOST_CLIPPED: f32 = 0.02;
-/// Two takes agree within this distance.
-const AGREEING: f32 = 5.0;
+/// Two takes agree within this distance. It is set to keep nearly all real owners' first five.
+const AGREEING: f32 = 5.5;
 
 /// An enrolment under way. It keeps the largest group of takes that agree, so that no single take, not even
 /// the first, decides what the syllable is.

@@ -6,6 +6,7 @@ mod degrade;
 mod enrolment;
 mod formants;
 mod frames;
+mod gate;
 mod harmonics;
 mod matcher;
 mod paper;
@@ -34,7 +35,7 @@ pub use utterance::{Flaw, Utterance};
 use crate::Bits;
 
 /// From `tacit fit voice`: the lower quartile of the owners' evidence under the default matcher.
-pub const USUAL_EVIDENCE: Bits = Bits::new(4.0).unwrap();
+pub const USUAL_EVIDENCE: Bits = Bits::new(4.2).unwrap();
 
 /// Speech is analysed at this rate, which leaves out the tone.
 const RATE_HZ: u32 = 16_000;

@@ -3,7 +3,8 @@
 use super::{Flaw, Sound, Template, Utterance, mean, template::REFUSAL};
 use crate::Bits;
 
-/// Two syllables are told apart if each one's takes lie this many times as far from the other's as from their own.
+/// Two syllables are told apart if their takes lie this many times as far from the other's as from their own.
+/// Real people's different words nearly always do, and the same word said again seldom does.
 const LEAST_SEPARATION: f32 = 1.22;
 
 pub struct Repertoire(Vec<Template>);

@@ -12,7 +12,6 @@ const MOST_SECONDS: usize = 3;
 /// secret.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 #[serde(try_from = "Stored")]
-#[serde(into = "Stored")]
 pub struct Take(Stored);
 
 #[derive(Clone, PartialEq, Serialize, Deserialize, ZeroizeOnDrop)]
@@ -47,12 +46,6 @@ impl From<&Utterance> for Take {
             samples.clone().map(|sample| (sample - offset).abs()).fold(0.0, f32::max) / f32::from(i16::MAX);
         let samples = samples.map(|sample| ((sample - offset) / step).round() as i16).collect();
         Self(Stored { rate_hz: excerpt.rate_hz(), step, samples })
-    }
-}
-
-impl From<Take> for Stored {
-    fn from(take: Take) -> Self {
-        take.0
     }
 }
 

@@ -1,20 +1,22 @@
 use std::sync::Arc;
 
 use super::{
-    Constants, Flaw, Matcher, Sound, Take, Utterance, paper,
+    Constants, Flaw, Matcher, Sound, Take, Utterance,
+    gate::Gist,
+    harmonics::Pulse,
+    paper,
     timbre::{self, mixture::Explained},
     track::Track,
     views::{TRACT, VIEWS, see},
 };
 use crate::Bits;
 
-/// A sound further than this from the owner's track is not the syllable, whatever a matcher makes of it.
-const FARTHEST: f32 = 5.5;
-
 /// What the enrolment takes say about a syllable and its owner. It is a secret.
 pub struct Template {
     constants: Arc<Constants>,
-    pub(super) track: Track,
+    track: Track,
+    gist: Gist,
+    pulse: Pulse,
     /// The takes' own tracks.
     pub(super) takes: Vec<Track>,
     matcher: Matcher,
@@ -22,7 +24,7 @@ pub struct Template {
 }
 
 enum Model {
-    Timbre(Box<timbre::Model>),
+    Timbre(timbre::Model),
     Paper(paper::Model),
 }
 
@@ -59,12 +61,14 @@ impl Template {
         let probes: Vec<_> = takes.iter().map(|take| Probe::of(take, constants)).collect();
 
         let model = match matcher {
-            Matcher::Timbre => Model::Timbre(Box::new(timbre::Model::derive(takes, &probes, constants))),
+            Matcher::Timbre => Model::Timbre(timbre::Model::derive(takes, &probes, constants)),
             Matcher::Paper => Model::Paper(paper::Model::derive(takes, constants)),
         };
+        let gist = Gist::average(&probes.iter().map(|probe| &probe.gist).collect::<Vec<_>>());
+        let pulse = Pulse::derive(&takes.iter().map(|take| &take.phases).collect::<Vec<_>>());
         let tracks: Vec<_> = probes.iter().map(|probe| &probe.track).collect();
         let (track, takes) = (Track::average(&tracks), tracks.into_iter().cloned().collect());
-        Ok(Self { constants: Arc::clone(constants), track, takes, matcher, model })
+        Ok(Self { constants: Arc::clone(constants), track, gist, pulse, takes, matcher, model })
     }
 
     /// What the speech says, as if liveness had passed, before the cap.
@@ -82,12 +86,12 @@ impl Template {
     /// For fitting the calibration.
     pub fn scores(&self, utterance: &Utterance) -> Scores {
         let probe = Probe::of(utterance, &self.constants);
-        let distance = self.track.distance(&probe.track);
+        let (distance, pulse) = (self.track.distance(&probe.track), self.pulse.likeness(&utterance.phases));
         let values = match &self.model {
-            Model::Timbre(model) => model.scores(utterance, &probe, distance),
+            Model::Timbre(model) => model.scores(&probe, distance, pulse),
             Model::Paper(model) => model.scores(utterance),
         };
-        Scores { values, ceiling: (distance.is_nan() || distance > FARTHEST).then_some(REFUSAL) }
+        Scores { values, ceiling: (!self.gist.admits(&probe.gist, distance, pulse)).then_some(Bits::ZERO) }
     }
 
     pub(super) fn distance(&self, utterance: &Utterance) -> f32 {
@@ -102,6 +106,7 @@ pub(super) const REFUSAL: Bits = Bits::new(-Bits::CAP.get()).unwrap();
 pub(super) struct Probe {
     pub explained: [Explained; VIEWS.len()],
     pub track: Track,
+    gist: Gist,
     pub noisiness: f32,
 }
 
@@ -112,6 +117,7 @@ impl Probe {
             Arc::new(Self {
                 explained: std::array::from_fn(|view| constants.mixtures[view].explain(&seen[view])),
                 track: Track(seen[TRACT].times(constants.metric.view())),
+                gist: Gist::of(&utterance.spectra, &seen),
                 noisiness: timbre::noisiness(&utterance.spectra),
             })
         };

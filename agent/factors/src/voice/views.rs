@@ -19,8 +19,8 @@ pub(super) struct View {
     knee_hz: f32,
     /// Added before the logarithm, as a share of the voice's mean band.
     floor: f32,
-    cepstra: usize,
-    slopes: usize,
+    pub cepstra: usize,
+    pub slopes: usize,
     /// Whether the harmonics and the noise are taken out, rather than the pitch put in.
     is_bare: bool,
     turns: usize,
@@ -67,6 +67,7 @@ pub(super) const VIEWS: [View; 3] = [
 ];
 /// The view in which syllables are aligned.
 pub(super) const TRACT: usize = 0;
+pub(super) const HARMONICS: usize = 2;
 
 /// A slope spans this many frames to each side.
 const SLOPE_REACH: usize = 2;

@@ -15,7 +15,7 @@ use crate::Calibration;
 
 /// From `tacit fit voice`.
 pub(super) const CALIBRATION: Calibration =
-    Calibration { weights: Cow::Borrowed(&[1.25]), offset: 0.97, knee: 2.0 };
+    Calibration { weights: Cow::Borrowed(&[1.26]), offset: 0.94, knee: 2.0 };
 
 pub(super) const SPEECH_FEATURES: usize = 6;
 pub(super) const BACKGROUND_ROWS: usize = 512;

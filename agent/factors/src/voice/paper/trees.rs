@@ -31,7 +31,7 @@ impl Forest {
             for (rows, count, is_owner) in [(own, own.len(), true), (others, OTHERS_IN_BAG, false)] {
                 bag.extend((0..count).map(|_| (rows[random.u32(..rows.len() as u32) as usize], is_owner)));
             }
-            Tree::grow(&mut bag)
+            Tree::grow(&mut bag, random)
         };
         Self((0..TREES).map(tree).collect())
     }
@@ -44,15 +44,16 @@ impl Forest {
 
 impl Tree {
     /// Until each leaf is pure, or its rows cannot be told apart.
-    fn grow(rows: &mut [Row]) -> Self {
+    fn grow(rows: &mut [Row], random: &mut Rng) -> Self {
         let owners = rows.iter().filter(|row| row.1).count();
-        let Some(split) = (owners > 0 && owners < rows.len()).then(|| Split::best(rows, owners)).flatten()
+        let Some(split) =
+            (owners > 0 && owners < rows.len()).then(|| Split::best(rows, owners, random)).flatten()
         else {
             return Self::Leaf { is_owner: 2 * owners > rows.len() };
         };
         rows.sort_by_key(|row| split.side(row.0));
         let (low, high) = rows.split_at_mut(rows.partition_point(|row| split.side(row.0) == 0));
-        Self::Fork(split, Box::new([Self::grow(low), Self::grow(high)]))
+        Self::Fork(split, Box::new([Self::grow(low, random), Self::grow(high, random)]))
     }
 
     fn is_owner(&self, features: &[f32]) -> bool {
@@ -64,11 +65,14 @@ impl Tree {
 }
 
 impl Split {
-    /// The one that leaves the least Gini impurity.
-    fn best(rows: &mut [Row], owners: usize) -> Option<Self> {
+    /// The one that leaves the least Gini impurity. With so few of the owner's rows ties are common, and chance
+    /// settles them.
+    fn best(rows: &mut [Row], owners: usize, random: &mut Rng) -> Option<Self> {
         let impurity = |owners: usize, count: usize| (owners * (count - owners)) as f32 / count as f32;
         let (mut best, mut least) = (None, f32::INFINITY);
-        for feature in 0..rows[0].0.len() {
+        let mut features: Vec<_> = (0..rows[0].0.len()).collect();
+        random.shuffle(&mut features);
+        for feature in features {
             rows.sort_by(|one, other| one.0[feature].total_cmp(&other.0[feature]));
             let mut owners_below = 0;
             for (pair, below) in rows.windows(2).zip(1..) {

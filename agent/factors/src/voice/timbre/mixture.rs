@@ -21,6 +21,9 @@ const VARIANCE_PRIOR: f32 = 8.0;
 /// The components that are consulted for a frame. The rest hold next to none of its likelihood.
 const SHORTLIST: usize = 8;
 
+/// In nats. Without a limit, a few frames of creak or noise would outweigh the rest of the owner's syllable.
+const MOST_LOSS: f32 = 2.0;
+
 /// Diagonal Gaussians. A row's dot product with a frame's [`terms`] is that component's log likelihood.
 pub struct Mixture(pub Frames);
 
@@ -140,7 +143,7 @@ impl Mixture {
     pub fn gain(&self, explained: &Explained) -> f32 {
         mean(explained.terms.rows().zip(explained.frames.iter()).map(|(terms, frame)| {
             let mut logs = frame.components.map(|component| dot(terms, self.0.row(component.into())));
-            normalise(&mut logs) - frame.log_likelihood
+            (normalise(&mut logs) - frame.log_likelihood).max(-MOST_LOSS)
         }))
     }
 }

@@ -9,9 +9,7 @@ use fastrand::Rng;
 use mixture::{Explained, Mixture};
 
 use super::{
-    Constants, Utterance, degrade,
-    harmonics::Pulse,
-    mean,
+    Constants, Utterance, degrade, mean,
     spectra::Spectra,
     template::Probe,
     views::{VIEWS, see},
@@ -20,7 +18,7 @@ use crate::Calibration;
 
 /// From `tacit fit voice`, in the order of [`Model::scores`].
 pub(super) const CALIBRATION: Calibration =
-    Calibration { weights: Cow::Borrowed(&[10.38, 7.42, 6.0, 1.98, 2.13, 0.55]), offset: 3.24, knee: 2.0 };
+    Calibration { weights: Cow::Borrowed(&[11.77, 9.01, 7.79, 0.62, 1.83, 0.58]), offset: -0.72, knee: 2.0 };
 
 /// The slope of the noise in each copy of a take, and its decibels below the voice: hiss, rumble, and between.
 const NOISES: [(f32, f32); 3] = [(0.5, 19.5), (1.5, 11.5), (1.0, 15.5)];
@@ -34,7 +32,6 @@ const NOISE_SHARES: [f32; 2] = [1e-3, 0.1];
 pub(super) struct Model {
     /// For each view, with what it gains on the takes themselves.
     mixtures: [(Mixture, f32); VIEWS.len()],
-    pulse: Pulse,
 }
 
 impl Model {
@@ -54,14 +51,14 @@ impl Model {
             let own_gain = mean(all.iter().map(|(take, _)| owner.gain(take)));
             (owner, own_gain.max(LEAST_OWN_GAIN))
         });
-        Self { mixtures, pulse: Pulse::derive(&takes.iter().map(|take| &take.phases).collect::<Vec<_>>()) }
+        Self { mixtures }
     }
 
     /// The three views, the course, the pulse, and the noise, which lowers the rest for everyone.
-    pub fn scores(&self, utterance: &Utterance, probe: &Probe, distance: f32) -> Vec<f64> {
+    pub fn scores(&self, probe: &Probe, distance: f32, pulse: f32) -> Vec<f64> {
         let views = self.mixtures.iter().zip(&probe.explained);
         let gains = views.map(|((owner, own_gain), explained)| owner.gain(explained) / own_gain);
-        let rest = [-distance.ln(), self.pulse.likeness(&utterance.phases), probe.noisiness];
+        let rest = [-distance.ln(), pulse, probe.noisiness];
         gains.chain(rest).map(f64::from).collect()
     }
 }
