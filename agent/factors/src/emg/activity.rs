@@ -1,10 +1,14 @@
 //! Whether the muscles worked, and when. Nothing here depends on the gain.
 
-use std::{f32::consts::LN_10, ops::Range};
+use std::{array, f32::consts::LN_10, ops::Range};
 
-use zeroize::Zeroizing;
+use zeroize::{ZeroizeOnDrop, Zeroizing};
 
-use super::{Doubt, Fault, frames::Frames, lanes::across};
+use super::{
+    Doubt, Fault, MOST_CHANNELS,
+    frames::Frames,
+    lanes::{Lanes, across},
+};
 
 /// One channel of steady noise swings this much by chance, and more channels by the root of their number less.
 const CHANCE_SWING_DB: f32 = 5.0;
@@ -12,13 +16,28 @@ const CHANCE_SWING_DB: f32 = 5.0;
 const RESTING_SWING_DB: f32 = 1.5;
 /// A probe must swing this share of what the takes usually do. The corpora's owners do 99 times in 100.
 const SHARE_OF_USUAL_SWING: f32 = 0.4;
-/// Drawing is over twice as quiet as the moments round it only if something else moved the arm.
+/// The moments round a stroke have twice its power only if something else moved the arm.
 const OUT_OF_STEP_DB: f32 = 3.0;
+/// A channel has lost its muscle if it swings no more than chance can,
+const SILENT_SWING_DB: f32 = 8.5;
+/// and stands this much lower among the others than in any take. About one owner's try in 1,000 does.
+const SILENT_DROP_DB: f32 = 8.0;
 
-#[derive(Clone, Copy)]
+/// What a probe's activity is held to.
+#[derive(ZeroizeOnDrop)]
+pub(super) struct Usual {
+    swing: f32,
+    lowest_standing: [f32; MOST_CHANNELS],
+}
+
+/// Levels are in decibels.
+#[derive(ZeroizeOnDrop)]
 pub(super) struct Activity {
-    /// From the take's quiet frames to the stroke's loud ones.
-    pub swing_db: f32,
+    /// From the take's quiet frames to the stroke's loud ones, over all channels.
+    pub swing: f32,
+    channel_swings: [f32; MOST_CHANNELS],
+    /// Each channel's loud frames, against the middle channel's.
+    standing: [f32; MOST_CHANNELS],
     /// Whether the swing is no more than noise or a resting arm gives.
     pub is_steady: bool,
     is_out_of_step: bool,
@@ -27,22 +46,26 @@ pub(super) struct Activity {
 
 impl Activity {
     pub fn of(frames: &Frames, channels: usize, stroke: Option<&Range<usize>>) -> Result<Self, Fault> {
-        let decibels = frames.levels().map(|level| across(level, channels) * 10.0 / LN_10);
-        let mut all = Zeroizing::new(decibels.collect::<Vec<_>>());
-        let side = |is_inside| {
-            let is_on_side =
-                |frame| stroke.is_none_or(|stroke| stroke.contains(&frames.centre(frame))) == is_inside;
-            let levels = all.iter().enumerate().filter(|&(frame, _)| is_on_side(frame));
-            Zeroizing::new(levels.map(|(_, &level)| level).collect::<Vec<_>>())
-        };
-        let (mut inside, mut outside) = (side(true), side(false));
-        let loud = quantile(&mut inside, 0.95).ok_or(Fault::TooShort)?;
-        let swing_db = loud - quantile(&mut all, 0.1).ok_or(Fault::TooShort)?;
+        let levels: Lanes = frames.levels().map(|level| level * (10.0 / LN_10)).collect();
+        let before = |sample| (0..levels.len()).take_while(|&frame| frames.centre(frame) < sample).count();
+        let during = stroke.map_or(0..levels.len(), |stroke| before(stroke.start)..before(stroke.end));
+        if during.is_empty() {
+            return Err(Fault::TooShort);
+        }
+        let overall = Course::of(levels.iter().map(|&level| across(level, channels)), &during);
+        let (mut each, mut loud) = ([0.0; MOST_CHANNELS], [0.0; MOST_CHANNELS]);
+        for channel in 0..channels {
+            let course = Course::of(levels.iter().map(|level| level.as_array()[channel]), &during);
+            (each[channel], loud[channel]) = (course.swing, course.loud);
+        }
+        let middle = quantile(&mut loud.clone()[..channels], 0.5);
         Ok(Self {
-            swing_db,
-            is_steady: swing_db < RESTING_SWING_DB + CHANCE_SWING_DB / (channels as f32).sqrt(),
-            is_out_of_step: quantile(&mut outside, 0.75).is_some_and(|around| around > loud + OUT_OF_STEP_DB),
-            has_quiet_start: !outside.is_empty(),
+            swing: overall.swing,
+            channel_swings: each,
+            standing: loud.map(|loud| loud - middle),
+            is_steady: overall.swing < RESTING_SWING_DB + CHANCE_SWING_DB / (channels as f32).sqrt(),
+            is_out_of_step: overall.around > overall.loud + OUT_OF_STEP_DB,
+            has_quiet_start: during.start > 0,
         })
     }
 
@@ -51,15 +74,56 @@ impl Activity {
         if self.is_out_of_step { Some(Doubt::OutOfStep) } else { self.is_steady.then_some(Doubt::Resting) }
     }
 
-    /// Of a probe. A file may hold a held grip and no rest, so being steady does not count against it.
-    pub fn doubt_beside(&self, usual_swing_db: f32) -> Option<Doubt> {
-        let is_weak = self.swing_db < SHARE_OF_USUAL_SWING * usual_swing_db;
-        self.doubt().filter(|_| self.has_quiet_start).or(is_weak.then_some(Doubt::Resting))
+    /// Of a probe with these `channels`. A file may hold a held grip and no rest, so it may be steady.
+    pub fn doubt_beside(&self, usual: &Usual, channels: &[u8]) -> Option<Doubt> {
+        let is_silent = |&(at, _): &(usize, &u8)| {
+            self.channel_swings[at] < SILENT_SWING_DB
+                && self.standing[at] < usual.lowest_standing[at] - SILENT_DROP_DB
+        };
+        let is_weak = self.swing < SHARE_OF_USUAL_SWING * usual.swing;
+        self.doubt()
+            .filter(|&doubt| self.has_quiet_start || doubt == Doubt::OutOfStep)
+            .or(is_weak.then_some(Doubt::Resting))
+            .or_else(|| channels.iter().enumerate().find(is_silent).map(|(_, &number)| Doubt::Silent(number)))
     }
 }
 
-/// The nearest of `values`, which it reorders.
-pub(super) fn quantile(values: &mut [f32], share: f32) -> Option<f32> {
-    let rank = (share * values.len().checked_sub(1)? as f32).round() as usize;
-    Some(*values.select_nth_unstable_by(rank, f32::total_cmp).1)
+impl Usual {
+    /// There are some `takes`.
+    pub fn of(takes: &[&Activity]) -> Self {
+        let mut swings: Vec<_> = takes.iter().map(|take| take.swing).collect();
+        let lowest = |at: usize| takes.iter().map(|take| take.standing[at]).fold(f32::INFINITY, f32::min);
+        Self { swing: quantile(&mut swings, 0.5), lowest_standing: array::from_fn(lowest) }
+    }
+}
+
+/// One level through a take.
+struct Course {
+    /// During the stroke.
+    loud: f32,
+    /// The louder frames before and after it. Minus infinity if there are none.
+    around: f32,
+    swing: f32,
+}
+
+impl Course {
+    fn of(levels: impl Iterator<Item = f32>, during: &Range<usize>) -> Self {
+        let mut levels = Zeroizing::new(levels.collect::<Vec<_>>());
+        levels.rotate_left(during.start);
+        let (inside, outside) = levels.split_at_mut(during.len());
+        let loud = quantile(inside, 0.95);
+        // Beside a long stroke the rest is under a tenth of the take.
+        let (rest, around) = if outside.is_empty() {
+            (f32::INFINITY, f32::NEG_INFINITY)
+        } else {
+            (quantile(outside, 0.25), quantile(outside, 0.75))
+        };
+        Self { loud, around, swing: loud - quantile(&mut levels, 0.1).min(rest) }
+    }
+}
+
+/// The nearest of some `values`, which it reorders.
+fn quantile(values: &mut [f32], share: f32) -> f32 {
+    let rank = (share * (values.len() - 1) as f32).round() as usize;
+    *values.select_nth_unstable_by(rank, f32::total_cmp).1
 }

@@ -26,7 +26,7 @@ impl Analysis {
             Matcher::Synergy => synergy::features(&clean, &frames),
             Matcher::PaperOcsvm | Matcher::PaperLof => paper::features(&clean),
         };
-        if !(activity.swing_db.is_finite() && features.iter().all(|value| value.is_finite())) {
+        if !(activity.swing.is_finite() && features.iter().all(|value| value.is_finite())) {
             return Err(Fault::OutOfRange);
         }
         Ok(Self { layout: signal.layout().clone(), matcher, activity, features })

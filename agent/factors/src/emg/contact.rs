@@ -2,7 +2,14 @@
 
 use std::ops::Range;
 
-use super::{Fault, Signal, clean::Clean, frames::Frames};
+use wide::f32x8;
+
+use super::{
+    Fault, MOST_CHANNELS, Signal,
+    clean::Clean,
+    frames::Frames,
+    lanes::{Lanes, sum},
+};
 
 /// The OpenBCI GUI calls a channel railed beyond this share of full scale.
 const RAIL: f32 = 0.9;
@@ -57,17 +64,18 @@ pub(super) fn measure(
     is_steady: bool,
 ) -> Vec<Level> {
     let (rms, hum) = (frames.mean_power().sqrt().to_array(), clean.hum_power.to_array());
+    let Shapes { at_rail, stuck, is_square } = Shapes::of(signal, span);
     let loudest = rms.into_iter().fold(0.0, f32::max);
     let level = |(index, &channel): (usize, &u8)| {
         let (rms_uv, hum) = (rms[index], hum[index]);
         let mains_share = if hum > 0.0 { hum / (hum + rms_uv * rms_uv) } else { 0.0 };
         let is_shorted =
             rms_uv.max(hum.sqrt()) < SHORTED_UV && (is_steady || rms_uv < FAINTEST_CHANNEL * loudest);
-        let contact = if share_at_rail(signal, index) > SPOILT {
+        let contact = if at_rail[index] > SPOILT {
             Contact::Railed
-        } else if is_square(signal, index) {
+        } else if is_square[index] {
             Contact::TestSignal
-        } else if is_shorted || sticks(signal, index, span) {
+        } else if is_shorted || stuck[index] > 0.5 {
             Contact::Flat
         } else {
             Contact::Live
@@ -99,35 +107,44 @@ pub(super) fn check(levels: &[Level], is_steady: bool) -> Result<(), Fault> {
 pub fn railed_channels(signal: &Signal) -> Vec<u8> {
     let is_railed = |index| {
         let first = signal.microvolts()[index];
-        share_at_rail(signal, index) >= THROUGHOUT || signal.channel(index).all(|value| value == first)
+        let at_rail = signal.channel(index).filter(|value| value.abs() > RAIL * signal.full_scale_uv());
+        at_rail.count() as f32 >= THROUGHOUT * signal.samples() as f32
+            || signal.channel(index).all(|value| value == first)
     };
     let numbers = signal.layout().channels.iter().enumerate();
     numbers.filter_map(|(index, &number)| is_railed(index).then_some(number)).collect()
 }
 
-fn share_at_rail(signal: &Signal, index: usize) -> f32 {
-    let at_rail = signal.channel(index).filter(|value| value.abs() > RAIL * signal.full_scale_uv());
-    at_rail.count() as f32 / signal.samples() as f32
+/// What the raw samples of every channel look like.
+struct Shapes {
+    at_rail: [f32; MOST_CHANNELS],
+    /// The share of the span for which one value lasts.
+    stuck: [f32; MOST_CHANNELS],
+    is_square: [bool; MOST_CHANNELS],
 }
 
-/// Whether a channel keeps one value for half of `span`.
-fn sticks(signal: &Signal, index: usize, span: &Range<usize>) -> bool {
-    let (mut previous, mut run) = (f32::NAN, 0);
-    signal.channel(index).take(span.end).skip(span.start).any(|value| {
-        run = run * usize::from(value == previous) + 1;
-        previous = value;
-        2 * run > span.len()
-    })
-}
-
-fn is_square(signal: &Signal, index: usize) -> bool {
-    let (mut bottom, mut top) = (f32::MAX, f32::MIN);
-    for value in signal.channel(index) {
-        (bottom, top) = (if value < bottom { value } else { bottom }, if value > top { value } else { top });
+impl Shapes {
+    fn of(signal: &Signal, span: &Range<usize>) -> Self {
+        let samples = Lanes::of(signal.microvolts(), signal.layout().channels.len());
+        let (mut run, mut longest) = (f32x8::ZERO, f32x8::ZERO);
+        for pair in samples[span.clone()].windows(2) {
+            run = (run + 1.0) & pair[0].simd_eq(pair[1]);
+            longest = longest.fast_max(run);
+        }
+        let (bottom, top) = samples.iter().fold((samples[0], samples[0]), |(bottom, top), &sample| {
+            (bottom.fast_min(sample), top.fast_max(sample))
+        });
+        let (reach, rail) = ((top - bottom) * PLATEAU, f32x8::splat(RAIL * signal.full_scale_uv()));
+        let low = share(&samples, |sample| sample.simd_lt(bottom + reach));
+        let high = share(&samples, |sample| sample.simd_gt(top - reach));
+        Self {
+            at_rail: share(&samples, |sample| sample.abs().simd_gt(rail)),
+            stuck: (longest / span.len() as f32).to_array(),
+            is_square: std::array::from_fn(|at| low[at].min(high[at]) > 0.1 && low[at] + high[at] > 0.9),
+        }
     }
-    let reach = PLATEAU * (top - bottom);
-    let (low, high) = signal.channel(index).fold((0, 0), |(low, high), value| {
-        (low + usize::from(value < bottom + reach), high + usize::from(value > top - reach))
-    });
-    10 * low.min(high) > signal.samples() && 10 * (low + high) > 9 * signal.samples()
+}
+
+fn share(samples: &[f32x8], mask: impl Fn(f32x8) -> f32x8) -> [f32; MOST_CHANNELS] {
+    (sum(samples.iter().map(|&sample| f32x8::ONE & mask(sample))) / samples.len() as f32).to_array()
 }

@@ -35,13 +35,15 @@ pub enum Fault {
     OutOfRange,
 }
 
-/// The wearer's failing. Anyone can bring it about at will, so it never raises what the scores say.
+/// A take that does not show the enrolled movement. Anyone can bring it about at will, so it never raises what the scores say.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Doubt {
     #[error("The forearm was at rest. Draw with the arm that wears the electrodes, and press a little.")]
     Resting,
     #[error("The forearm moved, but not with the stroke. Rest the arm just before and after you draw.")]
     OutOfStep,
+    #[error("Channel {0} hears far less of its muscle than at enrolment. Check where its electrodes sit.")]
+    Silent(u8),
 }
 
 impl Doubt {

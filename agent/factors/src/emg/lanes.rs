@@ -11,6 +11,14 @@ pub const MOST_CHANNELS: usize = 8;
 /// A value for each channel at each moment. It is wiped when dropped.
 pub(super) struct Lanes(Vec<f32x8>);
 
+impl Lanes {
+    /// `values` hold `width` lanes of each moment in turn.
+    pub fn of(values: &[f32], width: usize) -> Self {
+        let lanes = |moment: &[f32]| std::array::from_fn(|lane| *moment.get(lane).unwrap_or(&0.0));
+        values.chunks(width).map(lanes).map(f32x8::new).collect()
+    }
+}
+
 impl FromIterator<f32x8> for Lanes {
     fn from_iter<I: IntoIterator<Item = f32x8>>(moments: I) -> Self {
         Self(moments.into_iter().collect())

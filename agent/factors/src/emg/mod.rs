@@ -8,6 +8,7 @@ mod contact;
 mod enrolment;
 mod frames;
 mod gate;
+mod hum;
 mod lanes;
 mod matcher;
 mod paper;

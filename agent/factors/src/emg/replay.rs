@@ -4,10 +4,8 @@
 use serde::{Deserialize, Serialize};
 use zeroize::{ZeroizeOnDrop, Zeroizing};
 
-use super::Take;
+use super::{Take, hum::mains_period};
 
-/// Both 50 and 60 Hz repeat this often, with all their harmonics.
-const MAINS_REPEATS_HZ: u32 = 10;
 /// The stretch that is compared, in samples: about half a second.
 const STRETCH: usize = u128::BITS as usize;
 /// One from each part of a take, so that a part of it is known too.
@@ -29,7 +27,7 @@ pub struct Fingerprint {
 impl Fingerprint {
     pub fn of(take: &Take) -> Self {
         let (signal, layout) = (&take.signal, take.signal.layout());
-        let period = layout.rate_hz.div_ceil(MAINS_REPEATS_HZ) as usize;
+        let period = mains_period(layout.rate_hz);
         let mix = signal.microvolts().chunks_exact(layout.channels.len()).map(|sample| sample.iter().sum());
         let mix: Zeroizing<Vec<f32>> = Zeroizing::new(mix.collect());
         // Less the same step a mains period earlier. That cancels hum, and has no transient to shift.

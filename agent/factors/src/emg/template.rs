@@ -1,11 +1,11 @@
-use super::{Analysis, Doubt, Fault, Layout, Matcher, Population, Take, activity::quantile, paper, synergy};
+use super::{Analysis, Doubt, Fault, Layout, Matcher, Population, Take, activity::Usual, paper, synergy};
 use crate::Bits;
 
 /// What the enrolment takes say about a forearm. It is a secret.
 pub struct Template {
     layout: Layout,
     matcher: Matcher,
-    usual_swing_db: f32,
+    usual: Usual,
     model: Model,
 }
 
@@ -61,9 +61,8 @@ impl Template {
             Matcher::PaperOcsvm => Model::Paper(paper::Model::support_vectors(&features)),
             Matcher::PaperLof => Model::Paper(paper::Model::outlier_factor(&features)),
         };
-        let mut swings: Vec<_> = takes.iter().map(|take| take.activity.swing_db).collect();
-        let usual_swing_db = quantile(&mut swings, 0.5).ok_or(TemplateError::TooFewTakes(0))?;
-        Ok(Self { layout, matcher, usual_swing_db, model })
+        let activities: Vec<_> = takes.iter().map(|take| &take.activity).collect();
+        Ok(Self { layout, matcher, usual: Usual::of(&activities), model })
     }
 
     pub fn layout(&self) -> &Layout {
@@ -96,7 +95,7 @@ impl Template {
         if !scores.iter().all(|score| score.is_finite()) {
             return Err(Fault::OutOfRange);
         }
-        Ok((scores, probe.activity.doubt_beside(self.usual_swing_db)))
+        Ok((scores, probe.activity.doubt_beside(&self.usual, &self.layout.channels)))
     }
 
     fn check_layout(&self, found: &Layout) -> Result<(), Fault> {

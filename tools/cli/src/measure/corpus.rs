@@ -57,14 +57,7 @@ impl<'m, T: Send + Sync> Corpus<'m, T> {
     }
 
     /// The same corpus, with something derived from each file. Names on stderr each that `derive` refuses.
-    pub fn map<U: Send + Sync>(&self, derive: impl Fn(&T) -> Result<U> + Sync) -> Corpus<'m, U> {
-        self.map_by_entry(|_, file| derive(file))
-    }
-
-    pub fn map_by_entry<U: Send + Sync>(
-        &self,
-        derive: impl Fn(&Entry, &T) -> Result<U> + Sync,
-    ) -> Corpus<'m, U> {
+    pub fn map<U: Send + Sync>(&self, derive: impl Fn(&Entry, &T) -> Result<U> + Sync) -> Corpus<'m, U> {
         Corpus::gather(self.manifest, "Analysing", |index, entry| {
             Some(derive(entry, self.files[index].as_ref()?))
         })

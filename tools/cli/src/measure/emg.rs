@@ -101,11 +101,11 @@ impl Forearm {
     /// Each secret is heard from another place round the ring, so that a calibration suits any placement.
     fn analyse<'m>(&self, corpus: &Corpus<'m, Take>, with_views: bool) -> Corpus<'m, Features> {
         let secrets: BTreeSet<_> = corpus.manifest.entries.iter().map(|entry| &entry.secret).collect();
-        corpus.map_by_entry(|entry, take| {
+        corpus.map(|entry, take| {
             let ring = &take.signal.layout().channels;
             let place = secrets.range::<&String, _>(..&entry.secret).count();
             let chosen = select(take, &spaced_channels(ring, self.channels, place))?;
-            let views = with_views.then(|| Views::of(take, self.channels)).and_then(Result::ok);
+            let views = with_views.then(|| Views::of(&take.signal, self.channels)).flatten();
             Ok(Features { analysis: Analysis::of(&chosen, self.matcher)?, views })
         })
     }

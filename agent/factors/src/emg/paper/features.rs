@@ -45,3 +45,19 @@ fn eleven(window: &[f64]) -> [f64; FEATURES] {
         window.windows(2).filter(crosses).count() as f64,
     ]
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_eleven_features_agree_with_numpy() {
+        let wave = |n: f64| 30.0 * (0.011 * n * n).sin() * (1.0 + (n / 40.0).sin()) + 0.5 * n.cos();
+        let ours = eleven(&(0..100).map(f64::from).map(wave).collect::<Vec<_>>());
+        let numpy = [
+            32.47874, 1361.85, 1780.891, 2909391.0, 786380.8, 5.387844, 36.71827, 23.62806, 3427.221,
+            44.32152, 34.0,
+        ];
+        assert!(ours.iter().zip(numpy).all(|(ours, numpy)| (ours / numpy - 1.0).abs() < 1e-6), "{ours:?}");
+    }
+}

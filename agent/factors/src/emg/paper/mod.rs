@@ -86,3 +86,25 @@ impl Takes {
         self.scaled.iter().map(|take| self.squares_to(take)).collect()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn both_classifiers_agree_with_scikit_learn() {
+        let point =
+            |i: f64| (0..6).map(f64::from).map(|j| ((1.7 * i * j + i).sin() * (j + 1.0)) as f32).collect();
+        let points: Vec<Vec<_>> = (0..10).map(f64::from).map(point).collect();
+        let takes: Vec<_> = points[..8].iter().map(Vec::as_slice).collect();
+        let probes = [&points[8], &points[9], &points[2].iter().map(|value| 0.9 * value).collect()];
+        for (model, expected) in [
+            (Model::outlier_factor(&takes), [-0.008055, -0.026486, 0.018097]),
+            (Model::support_vectors(&takes), [-0.130162, -0.148797, 0.012669]),
+        ] {
+            let ours = probes.map(|probe| model.score(probe));
+            // libsvm stops at a tolerance of a thousandth.
+            assert!(ours.iter().zip(expected).all(|(ours, theirs)| (ours - theirs).abs() < 3e-4), "{ours:?}");
+        }
+    }
+}

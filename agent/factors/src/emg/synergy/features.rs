@@ -18,6 +18,8 @@ const MATRICES: usize = BANDS + 2;
 /// Added to the diagonals, so that channels that copy one another still have a logarithm.
 const LOADING: f64 = 1e-3;
 const ENVELOPE_LOADING: f64 = 1e-2;
+/// Samples for which a level is held. It changes over tens of them.
+const LEVEL_HELD: usize = 5;
 /// The eigenvalues of such a matrix settle in about twenty.
 const MOST_ITERATIONS: usize = 200;
 
@@ -91,12 +93,14 @@ fn quick_envelopes(clean: &Clean, frames: &Frames) -> Products {
     let (half, scale) = (window.len() / 2, 2.0 / window.len() as f32);
     let squares: Lanes = samples.iter().map(|&sample| sample * sample * scale).collect();
     let (mut products, mut mean, mut total) = (Products::default(), f32x8::ZERO, 0.0);
-    for (at, sample) in samples.iter().enumerate() {
+    for (block, at) in samples.chunks(LEVEL_HELD).zip((LEVEL_HELD / 2..).step_by(LEVEL_HELD)) {
         let around = squares[at.saturating_sub(half)..].iter().zip(&window[half.saturating_sub(at)..]);
         let level = (sum(around.map(|(&square, &weight)| square * weight)) + frames.floor).sqrt();
-        let (size, weight) = (sample.abs() / level, across(level, clean.channels).sqrt());
-        products.add(size, weight);
-        (mean, total) = (mean + size * weight, total + weight);
+        let (gain, weight) = (1.0 / level, across(level, clean.channels).sqrt());
+        for size in block.iter().map(|sample| sample.abs() * gain) {
+            products.add(size, weight);
+            (mean, total) = (mean + size * weight, total + weight);
+        }
     }
     products.add(mean, -1.0 / total);
     products.scaled(1.0 / total)
@@ -122,4 +126,37 @@ fn logarithm(cell: impl Fn(usize, usize) -> f32, loading: f64, channels: usize) 
 
 fn pairs(channels: usize) -> impl Iterator<Item = (usize, usize)> {
     (0..channels).flat_map(move |row| (row..channels).map(move |column| (row, column)))
+}
+
+#[cfg(test)]
+mod tests {
+    use std::f32::consts::SQRT_2;
+
+    use super::*;
+    use crate::emg::{Layout, Signal};
+
+    #[test]
+    fn the_logarithm_agrees_with_scipy() {
+        let matrix = [[1.0, 0.5, 0.2], [0.5, 2.0, -0.3], [0.2, -0.3, 0.7]];
+        let scipy =
+            [-0.137732, 0.408261 * SQRT_2, 0.336561 * SQRT_2, 0.602485, -0.314079 * SQRT_2, -0.469765];
+        let ours = logarithm(|row, column| matrix[row][column], 0.0, 3);
+        assert!(ours.zip(scipy).all(|(ours, scipy)| (ours - scipy).abs() < 1e-5));
+    }
+
+    #[test]
+    fn turning_the_features_is_turning_the_electrodes() {
+        let mut random = fastrand::Rng::with_seed(1);
+        let values = (0..1000).map(|at| (random.f32() - 0.5) * (10 + at % 5) as f32).collect();
+        let signal =
+            Signal::new(Layout { rate_hz: 250, channels: vec![1, 2, 3, 4, 5] }, 1e3, values).unwrap();
+        let [worn, moved] = [[1, 2, 3, 4, 5], [3, 4, 5, 1, 2]].map(|order| {
+            let clean = Clean::of(&signal.select(&order).unwrap()).unwrap();
+            features(&clean, &Frames::of(&clean))
+        });
+        assert_eq!(worn.len(), length(5));
+        assert!(
+            turned(5, 2).into_iter().zip(moved.iter()).all(|(from, value)| (worn[from] - value).abs() < 1e-3)
+        );
+    }
 }

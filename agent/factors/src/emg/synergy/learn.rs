@@ -8,15 +8,17 @@ use super::{
     features::{length, turned},
     population::{Axis, Population, axes},
 };
-use crate::emg::{Analysis, Fault, Matcher, Take};
+use crate::emg::{Analysis, Matcher, Signal, Take};
 
-// Chosen by measuring on real people. Each can be halved or doubled for under half a point of error.
+// Chosen by measuring on real people.
 /// How much of the change from moving the electrodes one place round counts as the owner's own variation.
-const REFITTING: f64 = 0.25;
+const REFITTING: f64 = 0.125;
 /// The share of that variation that is spread evenly over the features.
 const SHRINKAGE: f64 = 0.005;
 /// The independent sittings that an enrolment is worth.
 const SITTINGS: f64 = 2.0;
+/// A stroke of a second, with the quiet round it.
+const BRIEF_S: f32 = 1.5;
 
 /// `count` of `ring`'s channels, as evenly spaced as can be, from the one at `first`.
 pub fn spaced_channels(ring: &[u8], count: usize, first: usize) -> Vec<u8> {
@@ -27,22 +29,27 @@ pub fn spaced_channels(ring: &[u8], count: usize, first: usize) -> Vec<u8> {
 /// A take from a ring of electrodes, as some of them would have recorded it from each place round the ring.
 pub struct Views {
     channels: usize,
-    features: Vec<DVector<f32>>,
+    whole: Vec<DVector<f32>>,
+    /// The same of its start alone, which shows how much a brief stroke varies.
+    brief: Vec<DVector<f32>>,
 }
 
 impl Views {
-    pub fn of(take: &Take, channels: usize) -> Result<Self, Fault> {
-        let ring = &take.signal.layout().channels;
-        let view = |first| {
-            let signal =
-                take.signal.select(&spaced_channels(ring, channels, first)).map_err(|_| Fault::TooShort)?;
-            let analysis = Analysis::of(&Take { signal, stroke: take.stroke.clone() }, Matcher::Synergy)?;
-            Ok(DVector::from_column_slice(&analysis.features))
+    /// `None` if the take has a fault from some place.
+    pub fn of(signal: &Signal, channels: usize) -> Option<Self> {
+        let (layout, ring) = (signal.layout(), &signal.layout().channels);
+        let views = |signal: &Signal| {
+            let view = |first| {
+                let signal = signal.select(&spaced_channels(ring, channels, first)).ok()?;
+                let analysis = Analysis::of(&Take { signal, stroke: None }, Matcher::Synergy).ok()?;
+                Some(DVector::from_column_slice(&analysis.features))
+            };
+            (0..ring.len()).map(view).collect::<Option<Vec<_>>>()
         };
-        Ok(Self {
-            channels: channels.min(ring.len()),
-            features: (0..ring.len()).map(view).collect::<Result<_, _>>()?,
-        })
+        let values = signal.samples().min((BRIEF_S * layout.rate_hz as f32) as usize) * ring.len();
+        let start =
+            Signal::new(layout.clone(), signal.full_scale_uv(), signal.microvolts()[..values].to_vec());
+        Some(Self { channels: channels.min(ring.len()), whole: views(signal)?, brief: views(&start.ok()?)? })
     }
 }
 
@@ -56,7 +63,7 @@ pub struct Example<'a> {
 impl Population {
     /// `None` unless the examples have one layout, and both people and their takes differ.
     pub fn learn(examples: &[Example]) -> Option<Self> {
-        let shape = |example: &Example| (example.views.channels, example.views.features.len());
+        let shape = |example: &Example| (example.views.channels, example.views.whole.len());
         let (channels, places) = shape(examples.first()?);
         if examples.iter().any(|example| shape(example) != (channels, places))
             || examples.iter().all(|example| example.person == examples[0].person)
@@ -109,17 +116,16 @@ impl Scatter {
     fn of(examples: &[Example], channels: usize, places: usize) -> Self {
         let mut classes = BTreeMap::<_, Vec<_>>::new();
         for Example { person, secret, views } in examples {
-            classes.entry((person, secret)).or_default().push(&views.features);
+            classes.entry((person, secret)).or_default().push(*views);
         }
         let (mut centres, mut strays, mut refits) = (Vec::new(), Vec::new(), Vec::new());
         for takes in classes.values() {
-            let at = |place: usize| takes.iter().map(move |views| views[place].clone().cast::<f64>());
-            let own: Vec<_> =
-                (0..places).map(|place| at(place).sum::<DVector<_>>() / takes.len() as f64).collect();
-            for (place, centre) in own.iter().enumerate() {
-                strays.extend(at(place).map(|take| take - centre));
-                refits.push(centre - &own[(place + 1) % places]);
+            let mut own = Vec::new();
+            for place in 0..places {
+                own.push(centre(takes.iter().map(|views| &views.whole[place]), &mut strays));
+                centre(takes.iter().map(|views| &views.brief[place]), &mut strays);
             }
+            refits.extend((0..places).map(|place| &own[place] - &own[(place + 1) % places]));
             centres.extend(own);
         }
         let turns: Vec<_> = (0..channels).map(|places| turned(channels, places)).collect();
@@ -133,4 +139,12 @@ impl Scatter {
         };
         Self { mean, within: scatter(&strays) + scatter(&refits) * REFITTING, between: scatter(&centres) }
     }
+}
+
+/// The mean of `takes`. Each one's difference from it is added to `strays`.
+fn centre<'a>(takes: impl Iterator<Item = &'a DVector<f32>>, strays: &mut Vec<DVector<f64>>) -> DVector<f64> {
+    let takes: Vec<_> = takes.map(|take| take.map(f64::from)).collect();
+    let centre = takes.iter().sum::<DVector<_>>() / takes.len() as f64;
+    strays.extend(takes.into_iter().map(|take| take - &centre));
+    centre
 }

@@ -23,12 +23,17 @@ const SHIFT_COST: f32 = 0.6;
 const SHARPNESS: i32 = 4;
 /// The spread beyond which takes earn no more slack: nineteen real enrolments in twenty are tighter.
 const LOOSEST_TAKES: f32 = 1.4;
+/// The calibration was fitted with this many takes. More come from more sittings and lie nearer to everyone,
+/// so their slack shrinks by this power of the excess, enough to keep the promise.
+const CALIBRATED_TAKES: f32 = 10.0;
+const EXTENSION_PENALTY: f32 = 0.35;
 /// No two real takes are nearer, and a copy should earn no more.
 const LEAST_DISTANCE: f32 = 0.02;
 /// A probe's oddness counts up to a multiple of the population's: this over the takes' own multiple, within
 /// the bounds below. Takes that are very odd show other hardware or wiring, which an impostor shares.
-const CREDIBLE_ODDNESS: f32 = 1.6;
-const ODDNESS_BOUNDS: [f32; 2] = [0.9, 2.0];
+/// There is one for each of the [`parts`].
+const CREDIBLE_ODDNESS: [f32; 2] = [0.95, 1.6];
+const ODDNESS_BOUNDS: [f32; 2] = [0.7, 2.0];
 
 type Point = Zeroizing<Vec<f32>>;
 
@@ -38,7 +43,8 @@ pub(super) struct Model {
     takes: Vec<Point>,
     /// The takes' mean, as worn and then shifted, each with the cost of its shift.
     centres: Vec<(Point, f32)>,
-    spread: f32,
+    /// The takes' spread, as far as it counts.
+    slack: f32,
     /// As [`parts`] splits it.
     most_oddness: [f32; 2],
 }
@@ -51,18 +57,20 @@ impl Model {
         let mean: Point = Zeroizing::new((0..features[0].len()).map(mean).collect());
         let centre = population.project(&mean);
         let spread = takes.iter().map(|take| distance(take, &centre)).sum::<f32>() / (takes.len() - 1) as f32;
+        let slack = spread.min(LOOSEST_TAKES)
+            * (CALIBRATED_TAKES / takes.len() as f32).min(1.0).powf(EXTENSION_PENALTY);
         let usual = parts(&population, population.variances().map(|(variance, _)| variance));
         let own = parts(&population, centre.iter().map(|along| along * along));
         let most_oddness = [0, 1].map(|part| {
-            let multiple = CREDIBLE_ODDNESS * usual[part] / own[part].max(f32::MIN_POSITIVE);
+            let multiple = CREDIBLE_ODDNESS[part] * usual[part] / own[part].max(f32::MIN_POSITIVE);
             usual[part] * multiple.clamp(ODDNESS_BOUNDS[0], ODDNESS_BOUNDS[1])
         });
         let mut centres = shifted(&mean, &centre, &population);
         centres.push((centre, 0.0));
-        Self { population, takes, centres, spread, most_oddness }
+        Self { population, takes, centres, slack, most_oddness }
     }
 
-    /// The logs of: the probe's distance from the takes' mean; that from the nearest takes; the takes' spread;
+    /// The logs of: the probe's distance from the takes' mean; that from the nearest takes; the slack;
     /// and the probe's distance from an ordinary forearm.
     pub fn scores(&self, features: &[f32]) -> Vec<f64> {
         let probe = self.population.project(features);
@@ -71,12 +79,7 @@ impl Model {
         let from_takes = (closeness.sum::<f64>() / self.takes.len() as f64).powf(-1.0 / f64::from(SHARPNESS));
         let oddness = parts(&self.population, probe.iter().map(|along| along * along));
         let oddness = oddness[0].min(self.most_oddness[0]) + oddness[1].min(self.most_oddness[1]);
-        let scores = [
-            from_centres.fold(f32::INFINITY, f32::min),
-            from_takes as f32,
-            self.spread.min(LOOSEST_TAKES),
-            oddness,
-        ];
+        let scores = [from_centres.fold(f32::INFINITY, f32::min), from_takes as f32, self.slack, oddness];
         scores.into_iter().map(|score| f64::from(score).ln()).collect()
     }
 }

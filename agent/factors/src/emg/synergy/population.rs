@@ -15,7 +15,7 @@ use crate::emg::lanes::{Lanes, sum};
 
 static SHIPPED: &[u8] = include_bytes!("population.bin");
 
-/// More change no error rate by a tenth of a point.
+/// Fewer measure worse on real people, and more no better.
 const MOST_AXES: usize = 160;
 const HEADER_BYTES: usize = 4 * size_of::<f32>();
 const LANES: usize = 8;
@@ -70,8 +70,7 @@ impl Population {
     /// Where `features` lie along each axis, from the population's mean.
     pub(super) fn project(&self, features: &[f32]) -> Zeroizing<Vec<f32>> {
         assert_eq!(features.len(), length(self.channels), "the population has another number of channels");
-        let lanes = |part: &[f32]| f32x8::new(std::array::from_fn(|lane| *part.get(lane).unwrap_or(&0.0)));
-        let features: Lanes = features.chunks(LANES).map(lanes).collect();
+        let features = Lanes::of(features, LANES);
         let along = self.axes().map(|([scale, centre, ..], weights)| {
             let terms =
                 weights.as_chunks::<{ 2 * LANES }>().0.iter().zip(features.iter()).map(|(bytes, &values)| {
