@@ -30,6 +30,9 @@ struct Files {
     later: Vec<Take>,
 }
 
+/// As [`alter`] takes it.
+type Change = fn(usize, &[f32]) -> f32;
+
 /// By secret and subject.
 type Corpus = BTreeMap<(String, String), Files>;
 
@@ -69,7 +72,7 @@ fn probes(files: &mut Files) -> impl Iterator<Item = &mut Take> {
     files.same_sitting.iter_mut().chain(&mut files.later)
 }
 
-fn alter_all(files: &mut Files, change: fn(usize, &[f32]) -> f32) {
+fn alter_all(files: &mut Files, change: Change) {
     files.takes.iter_mut().for_each(|take| alter(take, change));
     probes(files).for_each(|take| alter(take, change));
 }
@@ -107,8 +110,8 @@ fn measure(label: &str, corpus: &Corpus, change: impl Fn(&mut Files) + Sync) -> 
 #[test]
 #[ignore = "needs the corpora"]
 fn gain_changes_nothing_and_other_wiring_costs_the_promise_under_a_bit() {
-    let loud: fn(usize, &[f32]) -> f32 = |at, values| 10.0 * values[at] + 20_000.0;
-    let hum: fn(usize, &[f32]) -> f32 = |at, values| {
+    let loud: Change = |at, values| 10.0 * values[at] + 20_000.0;
+    let hum: Change = |at, values| {
         let phase = TAU * 50.05 * (at / 8) as f32 / 200.0;
         values[at] + 30.0 * phase.sin() + 6.0 * (3.0 * phase).sin()
     };
@@ -145,7 +148,7 @@ fn gain_changes_nothing_and_other_wiring_costs_the_promise_under_a_bit() {
         ] {
             worst[0] = rates.promise.max(worst[0]);
         }
-        let hardware: [(_, fn(usize, &[f32]) -> f32); 7] = [
+        let hardware: [(_, Change); 7] = [
             ("slightly duller", |at, values| values[at] + 0.15 * values[at.saturating_sub(8)]),
             ("much duller", |at, values| values[at] + 0.7 * values[at.saturating_sub(8)]),
             ("slight crosstalk", |at, values| values[at] + 0.2 * values[at / 8 * 8 + (at + 1) % 8]),

@@ -58,7 +58,8 @@ impl Activity {
             let course = Course::of(levels.iter().map(|level| level.as_array()[channel]), &during);
             (each[channel], loud[channel]) = (course.swing, course.loud);
         }
-        let middle = quantile(&mut loud.clone()[..channels], 0.5);
+        let mut ranked = loud;
+        let middle = quantile(&mut ranked[..channels], 0.5);
         Ok(Self {
             swing: overall.swing,
             channel_swings: each,

@@ -24,7 +24,7 @@ impl Analysis {
         contact::check(&levels, activity.is_steady)?;
         let features = match matcher {
             Matcher::Synergy => synergy::features(&clean, &frames),
-            Matcher::PaperOcsvm | Matcher::PaperLof => paper::features(&clean),
+            Matcher::PaperOcsvm | Matcher::PaperLof => paper::features(signal),
         };
         if !(activity.swing.is_finite() && features.iter().all(|value| value.is_finite())) {
             return Err(Fault::OutOfRange);

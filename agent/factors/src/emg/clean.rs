@@ -42,9 +42,20 @@ impl Clean {
         detrend(&mut samples);
         // A notch alone rings for a fifth of a second at each end, which would pass for a movement.
         let hum_power = remove_hum(&mut samples, rate_hz);
-        let notches = MAINS_HZ.map(|mains| Filter::notch(mains, NOTCH_QUALITY, rate));
-        let filter = notches.into_iter().fold(Filter::high_pass(DRIFT_ORDER, DRIFT_HZ, rate), Filter::then);
-        filter.zero_phase(&mut samples);
+        filter(rate).zero_phase(&mut samples);
         Ok(Self { samples, channels, rate_hz, hum_power })
     }
+}
+
+/// The paper's cleaning: the filters alone. `signal` is one that [`Clean::of`] accepts.
+pub(super) fn filtered(signal: &Signal) -> Lanes {
+    let mut samples = Lanes::of(signal.microvolts(), signal.layout().channels.len());
+    detrend(&mut samples);
+    filter(signal.layout().rate_hz.into()).zero_phase(&mut samples);
+    samples
+}
+
+fn filter(rate: f64) -> Filter {
+    let notches = MAINS_HZ.map(|mains| Filter::notch(mains, NOTCH_QUALITY, rate));
+    notches.into_iter().fold(Filter::high_pass(DRIFT_ORDER, DRIFT_HZ, rate), Filter::then)
 }

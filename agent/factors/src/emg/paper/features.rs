@@ -2,7 +2,7 @@
 
 use zeroize::Zeroizing;
 
-use crate::emg::clean::Clean;
+use crate::emg::{Signal, clean::filtered};
 
 /// Each is a third of the take and overlaps the next by half, as the paper's 2 s of 6 s do.
 const WINDOWS: usize = 5;
@@ -12,11 +12,12 @@ const LEAST_CROSSING_UV: f64 = 1.0;
 /// Keeps the logarithm of a zero finite.
 const TINY: f64 = 1e-12;
 
-pub(in crate::emg) fn features(clean: &Clean) -> Zeroizing<Vec<f32>> {
-    let hop = clean.samples.len() / (WINDOWS + 1);
-    let mut features = Zeroizing::new(Vec::with_capacity(clean.channels * WINDOWS * FEATURES));
-    for channel in 0..clean.channels {
-        let samples = clean.samples.iter().map(|lanes| f64::from(lanes.as_array()[channel]));
+pub(in crate::emg) fn features(signal: &Signal) -> Zeroizing<Vec<f32>> {
+    let (filtered, channels) = (filtered(signal), signal.layout().channels.len());
+    let hop = filtered.len() / (WINDOWS + 1);
+    let mut features = Zeroizing::new(Vec::with_capacity(channels * WINDOWS * FEATURES));
+    for channel in 0..channels {
+        let samples = filtered.iter().map(|lanes| f64::from(lanes.as_array()[channel]));
         let samples = Zeroizing::new(samples.collect::<Vec<_>>());
         let windows = samples.windows(2 * hop).step_by(hop).take(WINDOWS);
         features.extend(windows.flat_map(eleven).map(|value| value as f32));
