@@ -16,7 +16,7 @@ use rayon::prelude::*;
 use serde_json::Value;
 use tacit_factors::{
     Bits, Rates, Trials,
-    emg::{Analysis, Doubt, Enrolment, Fingerprint, Matcher, Offer, Signal, Take, Template},
+    emg::{Analysis, Enrolment, Fingerprint, Matcher, Offer, Signal, Take, Template},
 };
 use tacit_sensors::{file, table};
 
@@ -92,7 +92,7 @@ fn measure(label: &str, corpus: &Corpus, change: impl Fn(&mut Files) + Sync) -> 
             let evidence = |probe: &Option<Analysis>| {
                 let (scores, doubt) = template.as_ref()?.scores(probe.as_ref()?).ok()?;
                 let bits = matcher.calibration(8).bits(&scores)?;
-                Bits::new(bits.get().min(doubt.map_or(f64::INFINITY, |_| Doubt::CEILING.get())))
+                Bits::new(bits.get().min(doubt.map_or(f64::INFINITY, |doubt| doubt.ceiling().get())))
             };
             probes.iter().for_each(|probe| trials.push(owner == subject, evidence(probe)));
         }

@@ -47,6 +47,14 @@ pub enum Doubt {
 }
 
 impl Doubt {
-    /// The most that a doubted take earns: a refusal, but one that the other factors can still outweigh.
-    pub const CEILING: Bits = Bits::new(-2.0).unwrap();
+    /// A refusal, but one that the other factors can still outweigh.
+    const REFUSAL: Bits = Bits::new(-2.0).unwrap();
+
+    /// The most that the take earns. A silent channel may be an electrode's failing, so it costs nothing.
+    pub const fn ceiling(self) -> Bits {
+        match self {
+            Self::Resting | Self::OutOfStep => Self::REFUSAL,
+            Self::Silent(_) => Bits::ZERO,
+        }
+    }
 }

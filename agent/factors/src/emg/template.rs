@@ -17,7 +17,7 @@ enum Model {
 /// What a take from working electrodes says.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Evidence {
-    /// Before the cap. With a doubt it is at most [`Doubt::CEILING`].
+    /// Before the cap. With a doubt it is at most [`Doubt::ceiling`].
     pub bits: Bits,
     pub doubt: Option<Doubt>,
 }
@@ -75,10 +75,7 @@ impl Template {
         let (scores, doubt) = self.scores(&Analysis::of(take, self.matcher)?)?;
         let calibration = self.matcher.calibration(self.layout.channels.len());
         let bits = calibration.bits(&scores).ok_or(Fault::OutOfRange)?;
-        Ok(Evidence {
-            bits: if doubt.is_some() && bits > Doubt::CEILING { Doubt::CEILING } else { bits },
-            doubt,
-        })
+        Ok(Evidence { bits: doubt.map(Doubt::ceiling).filter(|&most| most < bits).unwrap_or(bits), doubt })
     }
 
     /// What [`Matcher::calibration`] turns into evidence, for fitting it, and any doubt that limits that.

@@ -27,7 +27,7 @@ fn a_resting_arm_is_refused_under_every_matcher_live_or_from_a_file() {
         let rest = arm.stroke(1.05, 0.0);
         for take in [Take { stroke: None, ..rest.clone() }, rest] {
             let Evidence { bits, doubt } = template.evidence(&take).unwrap();
-            assert!(doubt == Some(Doubt::Resting) && bits <= Doubt::CEILING);
+            assert!(doubt == Some(Doubt::Resting) && bits <= Doubt::Resting.ceiling());
         }
     }
 }
@@ -38,10 +38,10 @@ fn activity_beside_the_stroke_is_refused_and_an_impostor_keeps_the_worse_score()
     for stroke in [0..80, 30..60] {
         let mistimed = |take| template.evidence(&Take { stroke: Some(stroke.clone()), ..take }).unwrap();
         let own = mistimed(arm.stroke(1.05, 1.0));
-        assert_eq!(own, Evidence { bits: Doubt::CEILING, doubt: Some(Doubt::OutOfStep) });
+        assert_eq!(own, Evidence { bits: Doubt::OutOfStep.ceiling(), doubt: Some(Doubt::OutOfStep) });
         let other = Arm::new(2, 8, 250).stroke(1.05, 1.0);
         let in_step = template.evidence(&other).unwrap().bits;
-        assert!(in_step < Doubt::CEILING && mistimed(other).bits == in_step);
+        assert!(in_step < Doubt::OutOfStep.ceiling() && mistimed(other).bits == in_step);
     }
 }
 

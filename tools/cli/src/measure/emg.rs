@@ -130,7 +130,7 @@ impl Method for Forearm {
 
     fn scores(&self, template: &Template, probe: &Features) -> Option<Scores> {
         let (values, doubt) = template.scores(&probe.analysis).ok()?;
-        Some(Scores { values, ceiling: doubt.map(|_| Doubt::CEILING) })
+        Some(Scores { values, ceiling: doubt.map(Doubt::ceiling) })
     }
 
     fn learn(&self, examples: &[(&Entry, &Features)]) -> Option<Result<Self>> {
