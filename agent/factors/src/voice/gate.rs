@@ -11,14 +11,14 @@ use super::{
     views::{HARMONICS, TRACT, VIEWS},
 };
 
-// From a logistic regression of generated beeps, notes, chords and coughs that the default matcher favoured,
-// against real owners in quiet and in noise. A sound is foreign where the sum is positive.
-const OFFSET: f32 = -21.6;
-const PER_DISTANCE: f32 = 5.65;
-const PER_HARMONIC_DISTANCE: f32 = 2.8;
-const PER_CORRELATION: f32 = -18.5;
-const PER_PULSE: f32 = -4.6;
-const PER_MOVEMENT: f32 = -2.7;
+// From a logistic regression of generated beeps, notes, chords and coughs that a matcher favoured, against real
+// owners in quiet and in noise. The offset is raised by 1, for margin. A sound is foreign where the sum is positive.
+const OFFSET: f32 = -18.7;
+const PER_DISTANCE: f32 = 4.22;
+const PER_HARMONIC_DISTANCE: f32 = 1.21;
+const PER_CORRELATION: f32 = -7.35;
+const PER_PULSE: f32 = -3.59;
+const PER_MOVEMENT: f32 = -1.08;
 /// Few real syllables move more, so a wild sweep earns no credit beyond it.
 const MOST_MOVEMENT: f32 = 11.0;
 /// The first cepstra are level and tilt, which any sound can match.

@@ -3,7 +3,7 @@
 
 pub(super) mod mixture;
 
-use std::{borrow::Cow, sync::Arc};
+use std::{borrow::Cow, ops::Range, sync::Arc};
 
 use fastrand::Rng;
 use mixture::{Explained, Mixture};
@@ -18,7 +18,7 @@ use crate::Calibration;
 
 /// From `tacit fit voice`, in the order of [`Model::scores`].
 pub(super) const CALIBRATION: Calibration =
-    Calibration { weights: Cow::Borrowed(&[11.77, 9.01, 7.79, 0.62, 1.83, 0.58]), offset: -0.72, knee: 2.0 };
+    Calibration { weights: Cow::Borrowed(&[12.03, 8.24, 7.59, 3.5, 1.84, 2.58]), offset: -0.2, knee: 2.0 };
 
 /// The slope of the noise in each copy of a take, and its decibels below the voice: hiss, rumble, and between.
 const NOISES: [(f32, f32); 3] = [(0.5, 19.5), (1.5, 11.5), (1.0, 15.5)];
@@ -26,12 +26,16 @@ const NOISES: [(f32, f32); 3] = [(0.5, 19.5), (1.5, 11.5), (1.0, 15.5)];
 const COPY_WEIGHT: f32 = 0.3;
 /// In nats a frame. Real takes gain several; dividing by less would magnify an impostor's luck.
 const LEAST_OWN_GAIN: f32 = 2.0;
-/// The noise's share of the power counts within these, the range that the calibration has seen.
-const NOISE_SHARES: [f32; 2] = [1e-3, 0.1];
+/// 300 to 1,000 Hz, and from there to 3,100 Hz.
+const FORMANT_BINS: [Range<usize>; 2] = [10..32, 32..100];
+/// The noise's share of the power counts within these. Less does no harm, and more must earn no more allowance.
+const NOISE_SHARES: [f32; 2] = [0.01, 0.1];
 
 pub(super) struct Model {
     /// For each view, with what it gains on the takes themselves.
     mixtures: [(Mixture, f32); VIEWS.len()],
+    /// The takes' own.
+    noisiness: f32,
 }
 
 impl Model {
@@ -51,20 +55,24 @@ impl Model {
             let own_gain = mean(all.iter().map(|(take, _)| owner.gain(take)));
             (owner, own_gain.max(LEAST_OWN_GAIN))
         });
-        Self { mixtures }
+        Self { mixtures, noisiness: mean(probes.iter().map(|probe| probe.noisiness)) }
     }
 
-    /// The three views, the course, the pulse, and the noise, which lowers the rest for everyone.
+    /// The three views, the course, the pulse, and the noise beyond the takes', which lowers the rest for
+    /// everyone.
     pub fn scores(&self, probe: &Probe, distance: f32, pulse: f32) -> Vec<f64> {
         let views = self.mixtures.iter().zip(&probe.explained);
         let gains = views.map(|((owner, own_gain), explained)| owner.gain(explained) / own_gain);
-        let rest = [-distance.ln(), pulse, probe.noisiness];
+        let rest = [-distance.ln(), pulse, (probe.noisiness - self.noisiness).max(0.0)];
         gains.chain(rest).map(f64::from).collect()
     }
 }
 
+/// The mean logarithm of the noise's share of the power, around the first formant and around the next two.
 pub(super) fn noisiness(spectra: &Spectra) -> f32 {
-    let total = |row: &[f32]| row.iter().sum::<f32>();
-    let share = total(spectra.noise.row(0)) / spectra.over_core(&spectra.power, total);
-    (share + NOISE_SHARES[0]).min(NOISE_SHARES[1]).ln()
+    mean(FORMANT_BINS.into_iter().map(|bins| {
+        let total = |row: &[f32]| row[bins.clone()].iter().sum::<f32>();
+        let share = total(spectra.noise.row(0)) / spectra.over_core(&spectra.power, total);
+        (share + NOISE_SHARES[0]).min(NOISE_SHARES[1]).ln()
+    }))
 }
