@@ -124,7 +124,7 @@ impl Course {
 }
 
 /// The nearest of some `values`, which it reorders.
-fn quantile(values: &mut [f32], share: f32) -> f32 {
+pub(super) fn quantile(values: &mut [f32], share: f32) -> f32 {
     let rank = (share * (values.len() - 1) as f32).round() as usize;
     *values.select_nth_unstable_by(rank, f32::total_cmp).1
 }

@@ -16,7 +16,8 @@ impl Analysis {
     pub fn of(take: &Take, matcher: Matcher) -> Result<Self, Fault> {
         let Take { signal, stroke } = take;
         let clean = Clean::of(signal)?;
-        let frames = Frames::of(&clean);
+        let mut frames = Frames::of(&clean);
+        frames.note_quiet(stroke.as_ref().map_or(0, |stroke| stroke.start), clean.channels);
         let activity = Activity::of(&frames, clean.channels, stroke.as_ref())?;
         let span =
             stroke.as_ref().map_or(0..signal.samples(), |span| span.start..span.end.min(signal.samples()));

@@ -5,6 +5,7 @@ use std::{f32::consts::TAU, ops::Range};
 use wide::f32x8;
 
 use super::{
+    activity::quantile,
     clean::Clean,
     lanes::{Lanes, across, sum},
 };
@@ -15,6 +16,10 @@ const HOPS_IN_A_FRAME: usize = 4;
 const BAND: Range<usize> = 2..17;
 pub(super) const BINS: usize = BAND.end - BAND.start;
 
+// The least that keeps the promise when real recordings are padded with seconds of one noise.
+const ABOVE_QUIET: f32 = 3.5;
+const QUIET_STEEPNESS: i32 = 6;
+
 pub(super) struct Frames {
     /// Hann's, periodic.
     pub window: Vec<f32>,
@@ -24,6 +29,8 @@ pub(super) struct Frames {
     /// For each frame, the mean square within the band.
     pub powers: Lanes,
     pub floor: f32,
+    /// The power below which a frame holds only what the quiet before the stroke did. 0 for a file.
+    quiet: f32,
 }
 
 impl Frames {
@@ -63,7 +70,7 @@ impl Frames {
         let power = |spectrum: &[f32x8]| sum(spectrum.iter().map(|&part| part * part));
         let powers: Lanes = spectra.chunks(2 * BINS).map(power).collect();
         let floor = Self::FLOOR * across(sum(powers.iter().copied()), clean.channels) / count as f32;
-        Self { window, hop, spectra, powers, floor }
+        Self { window, hop, spectra, powers, floor, quiet: 0.0 }
     }
 
     /// For each frame, each bin's real and imaginary part.
@@ -74,6 +81,21 @@ impl Frames {
     /// For each frame, the natural log of its power.
     pub fn levels(&self) -> impl Iterator<Item = f32x8> {
         self.powers.iter().map(|&power| (power + self.floor).ln())
+    }
+
+    /// Measures the quiet before the sample `touch_down`.
+    pub fn note_quiet(&mut self, touch_down: usize, channels: usize) {
+        let before = self.powers.iter().enumerate().take_while(|&(frame, _)| self.centre(frame) < touch_down);
+        let mut powers: Vec<_> = before.map(|(_, &power)| across(power, channels)).collect();
+        if !powers.is_empty() {
+            self.quiet = ABOVE_QUIET * quantile(&mut powers, 0.25);
+        }
+    }
+
+    /// How far a moment of this power counts, from 0 to 1. An amplifier's noise is the same for everyone, so
+    /// takes that were mostly of it would all look alike.
+    pub fn worth(&self, power: f32) -> f32 {
+        1.0 / (1.0 + (self.quiet / (power + self.floor)).min(1e3).powi(QUIET_STEEPNESS))
     }
 
     pub fn mean_power(&self) -> f32x8 {

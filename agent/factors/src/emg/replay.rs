@@ -14,6 +14,7 @@ const STRETCHES: usize = 4;
 const MOST_DIFFERING: u32 = 18;
 /// A stretch that differs from the one a mains period earlier in fewer signs is hum or silence, which recur.
 const LEAST_FRESH: u32 = 56;
+const SEARCHED_TOGETHER: usize = 64;
 
 /// The sign of each step of a take's waveform, a bit a sample. Gain and offset do not change it. It is a
 /// secret, though the take cannot be rebuilt from it.
@@ -54,20 +55,26 @@ impl Fingerprint {
         Self { loudest: loudest.collect(), signs }
     }
 
-    /// Whether some loud half second of this take is also in `earlier`, at any time and either way up.
+    /// Whether some loud half second of this take is also in `earlier`: at any time, either way up, and forwards
+    /// or backwards, since the matchers cannot tell those apart.
     pub fn repeats(&self, earlier: &Self) -> bool {
         let starts = (64 * earlier.signs.len() + 1).saturating_sub(STRETCH);
-        (0..starts).any(|start| {
-            let first = word_at(&earlier.signs, start);
-            self.loudest.iter().any(|stretch| {
-                let differing = (first ^ stretch[0]).count_ones();
-                // Nearly every start fails on its first half.
-                differing.min(64 - differing) <= MOST_DIFFERING && {
-                    let differing =
-                        differing + (word_at(&earlier.signs, start + 64) ^ stretch[1]).count_ones();
-                    differing.min(u128::BITS - differing) <= MOST_DIFFERING
-                }
-            })
+        let words =
+            Zeroizing::new((0..starts + 64).map(|start| word_at(&earlier.signs, start)).collect::<Vec<_>>());
+        let is_near =
+            |differing: u32, of: u32| (differing <= MOST_DIFFERING) | (differing >= of - MOST_DIFFERING);
+        let backwards =
+            self.loudest.iter().map(|[first, second]| [second.reverse_bits(), first.reverse_bits()]);
+        self.loudest.iter().copied().chain(backwards).any(|[first, second]| {
+            words[..starts].chunks(SEARCHED_TOGETHER).zip(words[64..].chunks(SEARCHED_TOGETHER)).any(
+                |(ones, others)| {
+                    // Nearly every start fails on its first half, and without a branch they are tried side by side.
+                    ones.iter().fold(false, |any, one| any | is_near((one ^ first).count_ones(), 64))
+                        && ones.iter().zip(others).any(|(one, other)| {
+                            is_near((one ^ first).count_ones() + (other ^ second).count_ones(), u128::BITS)
+                        })
+                },
+            )
         })
     }
 

@@ -1,9 +1,9 @@
 use std::time::{Duration, Instant};
 
-use tacit_factors::emg::{Fault, Fingerprint, Matcher, Take, Template, TemplateError};
+use tacit_factors::emg::{Fault, Fingerprint, Matcher, Signal, Take, Template, TemplateError};
 
 use crate::{
-    arm::{Arm, altered},
+    arm::{Arm, altered, normal},
     hum,
 };
 
@@ -168,4 +168,24 @@ fn an_attempt_takes_under_a_millisecond_and_a_half() {
     });
     println!("10 takes and a probe under hum with two harmonics: {with_hum:?}");
     assert!(weigh + replay < Duration::from_micros(1500));
+}
+
+#[test]
+fn a_long_pause_in_every_stroke_does_not_make_arms_alike() {
+    let mut random = fastrand::Rng::with_seed(1);
+    let mut paused = |take: &Take| {
+        let (mut values, stroke) = (take.signal.microvolts().to_vec(), take.stroke.clone().unwrap());
+        values.extend((0..8 * 750).map(|_| 2.0 * normal(&mut random)));
+        let signal = Signal::new(take.signal.layout().clone(), take.signal.full_scale_uv(), values).unwrap();
+        Take { stroke: Some(stroke.start..signal.samples() - 40), signal }
+    };
+    let takes = Arm::new(1, 8, 250).takes(10);
+    let others: Vec<_> = (2..12).flat_map(|seed| Arm::new(seed, 8, 250).takes(1)).collect();
+    let evidence = |takes: &[Take], others: &[Take]| {
+        mean_bits(&Template::derive(takes, Matcher::default()).unwrap(), others)
+    };
+    let [paused_takes, paused_others] =
+        [&takes, &others].map(|all| all.iter().map(&mut paused).collect::<Vec<_>>());
+    let gain = evidence(&paused_takes, &paused_others) - evidence(&takes, &others);
+    assert!(gain < 0.5, "{gain} bits");
 }

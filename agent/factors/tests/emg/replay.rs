@@ -15,7 +15,11 @@ fn a_replay_is_known_through_every_cheap_disguise() {
         let noisy =
             altered(take, |seconds, _, value| value + 3.0 * normal(&mut random) + 50.0 * hum(50.0, seconds));
         let inverted = altered(take, |_, _, value| -value);
-        for copy in [take.clone(), cropped(&scaled, 37..end), cropped(&noisy, 90..end - 40), inverted] {
+        let mut samples = take.signal.microvolts().chunks(channels.into()).rev().flatten();
+        let backwards = altered(take, |_, _, _| *samples.next().unwrap());
+        for copy in
+            [take.clone(), cropped(&scaled, 37..end), cropped(&noisy, 90..end - 40), inverted, backwards]
+        {
             assert!(Fingerprint::of(&copy).is_replay(&stored, &[]));
             assert!(Fingerprint::of(&copy).is_replay(&[], &[Fingerprint::of(take)]));
             assert!(!Fingerprint::of(&copy).is_replay(&stored[..3], &[]));

@@ -39,7 +39,7 @@ pub(in crate::emg) fn features(clean: &Clean, frames: &Frames) -> Zeroizing<Vec<
         features.extend(logarithm(correlation, LOADING, channels));
     }
     for (matrix, loading) in
-        [(slow_envelopes(frames), ENVELOPE_LOADING), (quick_envelopes(clean, frames), LOADING)]
+        [(slow_envelopes(frames, channels), ENVELOPE_LOADING), (quick_envelopes(clean, frames), LOADING)]
     {
         features.extend(logarithm(|row, column| matrix.at(row, column), loading, channels));
     }
@@ -60,12 +60,13 @@ pub(super) fn turned(channels: usize, places: usize) -> Vec<usize> {
     matrices.chain(spectrum).collect()
 }
 
-/// The products of the channels in each band, and each bin's log power. Every frame counts alike, however
-/// loud, so that effort matters less than the arm.
+/// The products of the channels in each band, and each bin's log power. Every frame above the quiet counts
+/// alike, so that effort matters less than the arm.
 fn cross_spectra(frames: &Frames, channels: usize) -> ([Products; BANDS], [f32x8; BINS]) {
     let (mut bands, mut powers) = ([Products::default(); BANDS], [f32x8::ZERO; BINS]);
     for (spectrum, &power) in frames.spectra().zip(frames.powers.iter()) {
-        let weight = 1.0 / (across(power, channels) + frames.floor);
+        let power = across(power, channels);
+        let weight = frames.worth(power) / (power + frames.floor);
         for (bin, &[real, imaginary]) in spectrum.iter().enumerate() {
             let band = &mut bands[bin * BANDS / BINS];
             band.add(real, weight);
@@ -78,11 +79,14 @@ fn cross_spectra(frames: &Frames, channels: usize) -> ([Products; BANDS], [f32x8
 }
 
 /// The covariance of the frames' levels: which muscles come on together.
-fn slow_envelopes(frames: &Frames) -> Products {
+fn slow_envelopes(frames: &Frames, channels: usize) -> Products {
     let levels: Lanes = frames.levels().collect();
-    let mean = sum(levels.iter().copied()) / levels.len() as f32;
+    let worths = || frames.powers.iter().map(|&power| frames.worth(across(power, channels)));
+    let total: f32 = worths().sum();
+    let mean = sum(levels.iter().zip(worths()).map(|(&level, worth)| level * worth)) / total;
+    let scale = levels.len() as f32 / (levels.len() - 1) as f32 / total;
     let mut products = Products::default();
-    levels.iter().for_each(|&level| products.add(level - mean, 1.0 / (levels.len() - 1) as f32));
+    levels.iter().zip(worths()).for_each(|(&level, worth)| products.add(level - mean, worth * scale));
     products
 }
 
@@ -96,7 +100,8 @@ fn quick_envelopes(clean: &Clean, frames: &Frames) -> Products {
     for (block, at) in samples.chunks(LEVEL_HELD).zip((LEVEL_HELD / 2..).step_by(LEVEL_HELD)) {
         let around = squares[at.saturating_sub(half)..].iter().zip(&window[half.saturating_sub(at)..]);
         let level = (sum(around.map(|(&square, &weight)| square * weight)) + frames.floor).sqrt();
-        let (gain, weight) = (1.0 / level, across(level, clean.channels).sqrt());
+        let worth = frames.worth(across(level * level, clean.channels));
+        let (gain, weight) = (1.0 / level, worth * across(level, clean.channels).sqrt());
         for size in block.iter().map(|sample| sample.abs() * gain) {
             products.add(size, weight);
             (mean, total) = (mean + size * weight, total + weight);
