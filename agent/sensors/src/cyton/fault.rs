@@ -27,8 +27,6 @@ pub enum Fault {
     Stopped,
     #[error("The Cyton's radio lost {lost} of {samples} samples. Move the dongle nearer to the board.")]
     Lossy { lost: usize, samples: usize },
-    #[error(
-        "The stroke lies outside the time that the Cyton's recording covers. Draw it again, without a long pause."
-    )]
+    #[error("The stroke lies outside the time that the Cyton's recording covers. Leave out long pauses.")]
     OutOfStep,
 }

@@ -2,14 +2,14 @@
 #![allow(unsafe_code)]
 
 use std::{
-    fs, io,
+    io,
     os::fd::{AsFd, AsRawFd, BorrowedFd, RawFd},
     path::Path,
 };
 
 use nix::{
     fcntl::{FcntlArg, OFlag, fcntl},
-    sys::stat::{fstat, major, minor},
+    sys::stat::{fstat, major},
 };
 use serialport::{ClearBuffer, SerialPort, TTYPort};
 use tokio::{
@@ -18,6 +18,15 @@ use tokio::{
 };
 
 const BAUD: u32 = 115_200;
+const SERIAL_FLAGS: usize = 4;
+const ASYNC_LOW_LATENCY: libc::c_int = 1 << 13;
+
+/// Larger than the kernel's `struct serial_struct` on any architecture. Its flags are the fifth int.
+#[repr(C, align(8))]
+pub struct SerialStruct([libc::c_int; 32]);
+
+nix::ioctl_read_bad!(tiocgserial, libc::TIOCGSERIAL, SerialStruct);
+nix::ioctl_write_ptr_bad!(tiocsserial, libc::TIOCSSERIAL, SerialStruct);
 
 /// What kind of device the port is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -78,12 +87,20 @@ impl Tty {
         };
         if node == Node::Usb {
             // An FTDI holds bytes back for 16 ms by default. That only delays the tail, so failing is no fault.
-            _ = fs::write(
-                format!("/sys/dev/char/{}:{}/device/latency_timer", major(device), minor(device)),
-                "1",
-            );
+            _ = tty.ask_low_latency();
         }
         Ok((tty, node))
+    }
+
+    /// Sets an FTDI's latency timer to 1 ms. Unlike its file in /sys, this is within the agent's sandbox.
+    fn ask_low_latency(&self) -> io::Result<()> {
+        let mut serial = SerialStruct([0; 32]);
+        // SAFETY: the descriptor is open, and the kernel writes one serial_struct, which fits.
+        unsafe { tiocgserial(self.0.as_raw_fd(), &mut serial) }?;
+        serial.0[SERIAL_FLAGS] |= ASYNC_LOW_LATENCY;
+        // SAFETY: as above, and the kernel only reads.
+        unsafe { tiocsserial(self.0.as_raw_fd(), &serial) }?;
+        Ok(())
     }
 }
 
