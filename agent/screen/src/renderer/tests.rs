@@ -186,6 +186,7 @@ fn no_scene_puts_anything_of_its_own_on_the_grid_or_the_button() {
                 stage: scene.stage,
                 surface: scene.surface,
                 grid: scene.grid,
+                syllable: scene.syllable.clone(),
                 ..plain.clone()
             };
             assert!(on_controls(&scene) == on_controls(&bare), "{name} at {width}x{height}");
