@@ -15,6 +15,7 @@ use nix::{
     unistd::{Pid, Uid, User, geteuid},
 };
 pub use run::{Run, Running};
+pub use tacit_factors::Factor;
 use tacit_protocol::report;
 use tacit_sim::{Person, Setup, World};
 use tempfile::TempDir;
@@ -31,6 +32,8 @@ pub const NOW: &str = "auth [success=done default=ignore] TACIT start=now\nauth 
 pub const SECOND_FACTOR: &str = "auth required PASSWORD\nauth [success=ok default=bad] TACIT second-factor";
 /// Shows the module's own code.
 pub const ALONE: &str = "auth required TACIT start=now";
+
+pub const STANDARD: &str = "[[rule]]\nservices = ['tacit', 'sudo']\nprofile = 'standard'\n";
 
 /// Under root the owner is `nobody`, so that root's callers and the owner's own can be told apart.
 const NOBODY: u32 = 65534;
@@ -106,7 +109,15 @@ impl Rig {
 
     pub fn new() -> Self {
         let rig = Self::unenrolled();
-        rig.enrol().unwrap();
+        rig.enrol(Factor::Pattern).unwrap();
+        rig
+    }
+
+    /// With the pattern and `factors` enrolled, under the profile `standard`.
+    pub fn standard(factors: &[Factor]) -> Self {
+        let mut rig = Self::new();
+        rig.configure(STANDARD);
+        factors.iter().for_each(|&factor| rig.enrol(factor).unwrap());
         rig
     }
 
@@ -154,6 +165,14 @@ impl Rig {
 
     pub fn pam(&self, options: &[&str]) -> Run {
         self.start_pam(options).finish()
+    }
+
+    /// The owner passes nearly always, so a second try settles it.
+    #[track_caller]
+    pub fn assert_owner_passes(&self) -> Run {
+        let run = self.with(Person::Owner).pam(&["-t", "2"]);
+        run.is(SUCCESS, "");
+        run
     }
 
     /// An attempt that is waiting for its stroke.

@@ -2,6 +2,8 @@ use std::time::SystemTime;
 
 use tacit_policy::{Config, UnixTime};
 use tacit_protocol::Error;
+use tacit_sensors::cyton::Known;
+use tokio::sync::watch;
 use zbus::Connection;
 
 use crate::{
@@ -13,6 +15,7 @@ use crate::{
     quota::Quota,
     seats::Seats,
     store::Store,
+    voice::TonePause,
 };
 
 /// The bus lets the agent await 128 replies in all, and each call awaits up to two at a time.
@@ -27,6 +30,9 @@ pub struct Agent {
     pub polkit: Polkit,
     pub seats: Seats,
     pub display: Display,
+    /// What the last start of the Cyton learnt, which spares the next a reset.
+    pub cyton: watch::Sender<Option<Known>>,
+    pub tone_pause: TonePause,
     /// Of calls by users other than root.
     pub calls: Quota,
 }
@@ -46,6 +52,8 @@ impl Agent {
             polkit: Polkit::new(bus),
             seats: Seats::new(),
             display: Display::default(),
+            cyton: watch::Sender::new(None),
+            tone_pause: TonePause::default(),
             calls: Quota::new(CALLS_PER_USER),
         }
     }

@@ -5,12 +5,12 @@ use std::time::Duration;
 use tacit_policy::{Rule, ServiceKind};
 use tacit_protocol::{Answer, Error, Request};
 use tacit_screen::{Action, Purpose, Stage};
-use tacit_sensors::touch::Device;
+use tacit_sensors::{audio::Cue, touch::Device};
 use tokio::time::Instant;
 
 use crate::{
     admission::command_line,
-    attempt::Attempt,
+    attempt::{Attempt, Manner, Tried, Tries},
     call::Call,
     capture::{Capture, Opening, whereabouts},
     logind::Session,
@@ -28,7 +28,6 @@ pub struct Approval<'a> {
     pub attempt: &'a Attempt<'a>,
     pub call: &'a Call,
     pub request: &'a Request,
-    pub rule: &'a Rule,
 }
 
 impl Approval<'_> {
@@ -41,32 +40,42 @@ impl Approval<'_> {
     where
         Look: Future<Output = Result<Vec<Device>, Error>>,
     {
-        let Self { attempt, call, request, rule } = *self;
+        let Self { attempt, call, request } = *self;
+        let rule = attempt.rule;
         let caller_leaves =
             request.timeout.map(|seconds| Instant::now() + Duration::from_secs(seconds.into()));
-        let time_left =
-            || caller_leaves.map_or(Duration::MAX, |end| (end - Instant::now()).saturating_sub(CLOSING));
+        let time_left = |tries: &Tries| {
+            let needed = CLOSING + tries.time_after_stroke();
+            caller_leaves.map_or(Duration::MAX, |end| (end - Instant::now()).saturating_sub(needed))
+        };
         let purpose = |covered: Option<&Session>| Purpose::Approve {
             service: request.service.clone(),
             action: self.action(covered),
         };
         let wanted = rule.wants_screen(&request.service);
-        let mut capture = attempt.capture(call, seat, devices, rule, wanted.then_some(&purpose)).await?;
-        if !capture.has_screen() {
-            call.say(format!("Draw your pattern {} for {}.", whereabouts(devices), request.service)).await;
-        }
+        let shows_text = ServiceKind::of(&request.service) != ServiceKind::Entry;
+        let mut tries =
+            Tries::begin(attempt, seat, Manner { shows_text, deadline: caller_leaves, ..Manner::default() });
+        let mut capture = attempt.capture(call, seat, devices, wanted.then_some(&purpose)).await?;
         loop {
-            let (device, drawn) =
-                capture.stroke(rule.time_limit.min(time_left().max(SHORTEST_GO)), &look).await?;
-            let grant = attempt.judge(&device.id, &drawn).await?;
-            let tries_left = attempt.tries_left().filter(|_| grant.is_none() && time_left() >= SHORTEST_GO);
+            tries.check_sound(&mut capture, &look).await?;
+            capture
+                .tell(format!("Draw your pattern {} for {}.", whereabouts(devices), request.service))
+                .await;
+            let time_limit = rule.time_limit.min(time_left(&tries).max(SHORTEST_GO));
+            let Tried { tally, advice } = tries.next(&mut capture, time_limit, &look).await?;
+            let grant = tally.verdict();
+            let tries_left =
+                attempt.tries_left().filter(|_| grant.is_none() && time_left(&tries) >= SHORTEST_GO);
             let stage = match (&grant, tries_left) {
                 (Some(_), _) => Stage::Recognised,
                 (None, Some(_)) if capture.has_screen() => Stage::Missed,
                 (None, _) => Stage::Refused,
             };
+            let remark = advice.first().filter(|_| grant.is_none()).cloned();
             capture
-                .restage(|scene| (scene.stage, scene.remark, scene.tries_left) = (stage, None, tries_left));
+                .restage(|scene| (scene.stage, scene.remark, scene.tries_left) = (stage, remark, tries_left));
+            tries.cue(if grant.is_some() { Cue::Granted } else { Cue::Refused }).await;
             match stage {
                 Stage::Missed => continue,
                 // A cancel counts until the screen has gone.
@@ -74,7 +83,7 @@ impl Approval<'_> {
                 _ => _ = capture.close(SHOW_REFUSAL, false).await,
             }
             attempt.agent.polkit.check_not_asking_through(&request.service)?;
-            return attempt.answer(grant);
+            return attempt.answer(grant, &advice);
         }
     }
 
@@ -97,10 +106,9 @@ impl<'a> Attempt<'a> {
         call: &'c Call,
         seat: &str,
         devices: &[Device],
-        rule: &Rule,
         purpose: Option<&(impl Fn(Option<&Session>) -> Purpose + Sync)>,
     ) -> Result<Capture<'c>, Error> {
-        let mut view = None;
+        let (rule, mut view) = (self.rule, None);
         if let Some(purpose) = purpose.filter(|_| self.agent.could_take_screen(seat)) {
             let grid = self.patterns.dots.is_some();
             let opening = Opening {

@@ -78,11 +78,18 @@ impl Found {
             .turned(settings.quarter_turns.unwrap_or(0));
         device.quarter_turns = settings.quarter_turns;
         device.output = settings.output.clone().or(device.output);
-        let unusable = match device.source {
-            _ if settings.ignore => Some(Unusable::Ignored),
-            Source::Virtual(_) if !settings.allow_virtual => Some(Unusable::Virtual),
-            _ => None,
-        };
+        let unusable = Unusable::of(Some(settings), matches!(device.source, Source::Virtual(_)));
         Self { device, unusable }
+    }
+}
+
+impl Unusable {
+    /// By the configuration alone.
+    pub fn of(settings: Option<&DeviceSettings>, is_virtual: bool) -> Option<Self> {
+        match settings {
+            Some(DeviceSettings { ignore: true, .. }) => Some(Self::Ignored),
+            Some(DeviceSettings { allow_virtual: true, .. }) => None,
+            _ => is_virtual.then_some(Self::Virtual),
+        }
     }
 }

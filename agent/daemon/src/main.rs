@@ -11,6 +11,7 @@ mod configuration;
 mod devices;
 mod display;
 mod enrol;
+mod forearm;
 mod holds;
 mod logind;
 mod manage;
@@ -22,9 +23,13 @@ mod sitting;
 mod status;
 mod store;
 mod verify;
+mod voice;
 mod watchdog;
 
-use std::{path::{Path, PathBuf}, sync::Arc};
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
 use anyhow::{Context, bail};
 use clap::Parser;

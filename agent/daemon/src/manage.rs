@@ -91,8 +91,11 @@ impl Agent {
         if !self.store.is_enrolled(&account) {
             return Err(nothing_enrolled(&account.name));
         }
-        if factor.is_some_and(|factor| factor != Factor::Pattern) {
-            return Ok("That is not enrolled.".to_owned());
+        if let Some(factor) = factor.filter(|&factor| !self.store.has(&account, factor)) {
+            return Err(Error::Unavailable(format!("{} has not enrolled {factor}.", account.name)));
+        }
+        if device.is_some() && factor.is_some_and(|factor| factor != Factor::Pattern) {
+            return Err(Error::Invalid("Only a pattern can be removed from one device.".to_owned()));
         }
         if let Some(mut patterns) = device.map(|_| self.store.patterns(&account)).transpose()?.flatten() {
             let gone = patterns.only(device)?.device_id.clone();
@@ -103,9 +106,17 @@ impl Agent {
                 return Ok(format!("Removed {}'s pattern from {gone}.", account.name));
             }
         }
-        let kept = self.store.remove(&account)?;
-        tracing::info!(user = ?account.name, by = call.uid, "Removed");
-        Ok(format!("Removed {}'s pattern.{kept}", account.name))
+        let factors = match factor.or(device.and(Some(Factor::Pattern))) {
+            None => Factor::ALL,
+            // The forearm's takes are of that pattern.
+            Some(Factor::Pattern) => &[Factor::Pattern, Factor::Emg],
+            Some(other) => &[other],
+        };
+        let enrolled = factors.iter().filter(|&&factor| self.store.has(&account, factor));
+        let names = enrolled.map(|factor| factor.name()).collect::<Vec<_>>().join(" and ");
+        let kept = self.store.remove(&account, factors)?;
+        tracing::info!(user = ?account.name, by = call.uid, "Removed: {names}");
+        Ok(format!("Removed {}'s {names}.{kept}", account.name))
     }
 }
 

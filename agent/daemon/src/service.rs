@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use tacit_factors::Factor;
-use tacit_protocol::{Answer, EnrollMode, Error, Prompt, Request, Sitting};
+use tacit_protocol::{Answer, EnrollMode, Error, Level, Prompt, Request, Sitting};
 use zbus::{Connection, interface, message::Header, object_server::SignalEmitter};
 
 use crate::{
@@ -53,10 +53,7 @@ impl Service {
         #[zbus(header)] header: Header<'_>,
     ) -> Result<String, Error> {
         let call = self.call(bus, &header).await?;
-        match parse_factor(factor)? {
-            Factor::Pattern => self.0.enrol_pattern(&call, mode, &sitting).await,
-            other => Err(Error::Unavailable(format!("This agent cannot enrol {other}."))),
-        }
+        self.0.enrol(&call, parse_factor(factor)?, mode, &sitting).await
     }
 
     async fn verify(
@@ -125,6 +122,10 @@ impl Service {
     /// Sent only to the caller whose attempt or enrolment is under way.
     #[zbus(signal)]
     async fn prompt(emitter: &SignalEmitter<'_>, prompt: Prompt) -> zbus::Result<()>;
+
+    /// Sent only to the caller who is enrolling. An empty list ends the display.
+    #[zbus(signal)]
+    async fn levels(emitter: &SignalEmitter<'_>, levels: Vec<Level>) -> zbus::Result<()>;
 }
 
 impl Service {

@@ -1,6 +1,13 @@
-//! Where the strokes of an enrolment or a verification come from: a seat's devices, or root's files.
+//! Where the takes of an enrolment or a verification come from: a seat's devices, or root's files.
 
-use tacit_factors::pattern::{Sample, Stroke};
+use std::fmt::Display;
+
+use tacit_factors::{
+    Factor,
+    emg::{Layout, Signal},
+    pattern::{Sample, Stroke},
+    voice::Sound,
+};
 use tacit_protocol::{Error, Request, Sitting};
 use tacit_sensors::touch::Device;
 
@@ -14,33 +21,62 @@ use crate::{
 };
 
 /// Far more than an enrolment keeps.
-const MAX_STROKES: usize = 1000;
+const MAX_RECORDINGS: usize = 1000;
 
 /// What polkit must allow before this sitting. Using a seat from elsewhere is for administrators.
 pub fn action_for(sitting: &Sitting, account: &Account, call: &Call) -> Action {
     if sitting.seat.is_some() { Action::ManageAny } else { Action::on(account, call) }
 }
 
-/// The strokes that root has sent in place of a device.
-pub fn sent_strokes(sitting: &Sitting, call: &Call) -> Result<Option<Vec<Stroke>>, Error> {
-    let Some(strokes) = &sitting.strokes else { return Ok(None) };
-    if !call.is_root() {
-        return Err(Error::Denied("Only root may use recordings in place of a device.".to_owned()));
+/// The recordings that root has sent in place of sensors.
+pub struct Sent {
+    pub strokes: Vec<Stroke>,
+    pub signals: Vec<Signal>,
+    pub sounds: Vec<Sound>,
+}
+
+impl Sent {
+    pub fn from(Sitting { strokes, signals, sounds, .. }: &Sitting, call: &Call) -> Result<Self, Error> {
+        if !call.is_root() && (strokes.is_some() || signals.is_some() || sounds.is_some()) {
+            return Err(Error::Denied("Only root may use recordings in place of a device.".to_owned()));
+        }
+        let narrow = |values: &[f64]| values.iter().map(|&value| value as f32).collect();
+        let sample = |&(t_ms, x, y, pressure): &(f64, f64, f64, f64)| Sample {
+            t_ms: t_ms as f32,
+            x: x as f32,
+            y: y as f32,
+            pressure: pressure as f32,
+        };
+        Ok(Self {
+            strokes: each(strokes, |samples| Stroke::new(samples.iter().map(sample).collect()))?,
+            signals: each(signals, |(rate_hz, channels, microvolts)| {
+                let layout = Layout { rate_hz: *rate_hz, channels: channels.clone() };
+                Signal::new(layout, Signal::DEFAULT_FULL_SCALE_UV, narrow(microvolts))
+            })?,
+            sounds: each(sounds, |(rate_hz, samples)| Sound::new(*rate_hz, narrow(samples)))?,
+        })
     }
-    if !(1..=MAX_STROKES).contains(&strokes.len()) {
-        return Err(Error::Invalid(format!("Give from 1 to {MAX_STROKES} strokes.")));
+
+    /// Those that there are recordings of.
+    pub fn factors(&self) -> Vec<Factor> {
+        let counts = [
+            (Factor::Pattern, self.strokes.len()),
+            (Factor::Emg, self.signals.len()),
+            (Factor::Voice, self.sounds.len()),
+        ];
+        counts.into_iter().filter(|&(_, count)| count > 0).map(|(factor, _)| factor).collect()
     }
-    let sample = |&(t_ms, x, y, pressure): &(f64, f64, f64, f64)| Sample {
-        t_ms: t_ms as f32,
-        x: x as f32,
-        y: y as f32,
-        pressure: pressure as f32,
-    };
-    let strokes = strokes.iter().map(|samples| Stroke::new(samples.iter().map(sample).collect()));
-    strokes
-        .collect::<Result<_, _>>()
-        .map(Some)
-        .map_err(|error| Error::Invalid(format!("Bad recording: {error}.")))
+}
+
+fn each<Wire, Recording, Flaw: Display>(
+    sent: &Option<Vec<Wire>>,
+    read: impl Fn(&Wire) -> Result<Recording, Flaw>,
+) -> Result<Vec<Recording>, Error> {
+    if sent.as_ref().is_some_and(|sent| !(1..=MAX_RECORDINGS).contains(&sent.len())) {
+        return Err(Error::Invalid(format!("Give from 1 to {MAX_RECORDINGS} recordings.")));
+    }
+    let recordings = sent.iter().flatten().map(read).collect::<Result<_, _>>();
+    recordings.map_err(|flaw| Error::Invalid(format!("Bad recording: {flaw}.")))
 }
 
 /// Whether `device` is the one that the sitting names, if it names one.

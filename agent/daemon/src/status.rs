@@ -3,13 +3,16 @@
 use tacit_factors::Factor;
 use tacit_policy::{Door, Ledger};
 use tacit_protocol::{Error, report};
+use tacit_sensors::audio::{Bus, Card};
 
 use crate::{
     accounts::{Account, Password},
     agent::{Agent, now, unavailable},
+    attempt::Kit,
     call::Call,
-    devices::Found,
+    devices::{Found, Unusable},
     polkit::Action,
+    store::{Forearm, Patterns, Syllable},
 };
 
 impl Agent {
@@ -39,7 +42,25 @@ impl Agent {
             built_in: device.built_in,
             unusable: unusable.map(|why| why.to_string()),
         };
-        Ok(self.devices().await?.into_iter().map(describe).collect())
+        let microphone = |(card, unusable): (Card, Option<Unusable>)| report::Device {
+            built_in: card.bus == Bus::Internal,
+            id: card.id,
+            name: card.name,
+            kind: "microphone".to_owned(),
+            seat: card.seat,
+            unusable: unusable.map(|why| why.to_string()),
+        };
+        let emg = &self.config()?.emg;
+        let cyton = emg.port.iter().map(|port| report::Device {
+            id: port.display().to_string(),
+            name: "OpenBCI Cyton".to_owned(),
+            kind: "EMG board".to_owned(),
+            seat: emg.seat.clone(),
+            built_in: false,
+            unusable: self.cyton_at(&emg.seat).err().map(|_| "its dongle is unplugged".to_owned()),
+        });
+        let drawing = self.devices().await?.into_iter().map(describe);
+        Ok(drawing.chain(cyton).chain(self.cards()?.into_iter().map(microphone)).collect())
     }
 
     async fn status_of_everyone(&self, devices: &[Found]) -> Result<Vec<report::User>, Error> {
@@ -78,11 +99,16 @@ impl Agent {
                 present: devices
                     .iter()
                     .any(|found| found.device.id == takes.device_id && found.unusable.is_none()),
+                syllables: None,
             });
         }
-        if patterns.is_none() {
+        if !self.store.is_enrolled(account) {
             return user;
         }
+        let patterns = patterns.unwrap_or_default();
+        let kit = self.kit(account, &patterns, Some(seat_of(&patterns, devices)), |_| true);
+        user.enrolments.extend(beside_pattern(&kit));
+        user.problems.extend(kit.usable.absent.iter().map(|(_, why)| why.clone()));
         user.problems.extend(self.store.greeting(account).err().map(|error| error.to_string()));
         match self.store.ledger(account) {
             Ok(ledger) => user.lockout = Some(lockout(&ledger)),
@@ -92,11 +118,39 @@ impl Agent {
             user.services.push(report::Service {
                 name: service.to_owned(),
                 profile: rule.profile.name().to_owned(),
-                shortfall: rule.profile.plan(&[Factor::Pattern]).err().map(|shortfall| shortfall.to_string()),
+                shortfall: rule.profile.plan(&kit.usable).err().map(|shortfall| shortfall.to_string()),
             });
         }
         user
     }
+}
+
+/// Where the pattern is drawn.
+fn seat_of<'a>(patterns: &Patterns, devices: &'a [Found]) -> &'a str {
+    let enrolled = devices.iter().find(|found| patterns.on(&found.device.id).is_some());
+    enrolled.map_or("seat0", |found| &found.device.seat)
+}
+
+fn beside_pattern(kit: &Kit) -> Vec<report::Enrolment> {
+    let wired = kit.cyton.as_ref().and_then(|settings| settings.layout().ok());
+    let forearms = kit.forearm.iter().flat_map(Forearm::groups).map(|(layout, takes)| report::Enrolment {
+        factor: Factor::Emg.name().to_owned(),
+        device: format!("Cyton, {layout}"),
+        device_id: String::new(),
+        takes: takes.len(),
+        present: wired.as_ref() == Some(layout),
+        syllables: None,
+    });
+    // Not their text, which is part of the secret.
+    let voice = kit.voice.iter().map(|voice| report::Enrolment {
+        factor: Factor::Voice.name().to_owned(),
+        device: voice.card_name.clone(),
+        device_id: voice.card_id.clone(),
+        takes: voice.syllables.iter().map(Syllable::count).sum(),
+        present: kit.card.is_some(),
+        syllables: Some(voice.syllables.len()),
+    });
+    forearms.chain(voice).collect()
 }
 
 fn lockout(ledger: &Ledger) -> report::Lockout {

@@ -9,7 +9,7 @@ use std::{
 use sd_notify::NotifyState;
 use tokio::sync::Notify;
 
-const LIMIT: Duration = Duration::from_secs(2);
+const LIMIT: Duration = Duration::from_millis(1500);
 /// Longer than the display's thread ever waits for a frame or for logind.
 const DISPLAY_LIMIT: Duration = Duration::from_secs(3);
 

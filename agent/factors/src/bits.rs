@@ -12,6 +12,7 @@ impl Bits {
     pub const ZERO: Self = Self(0.0);
     /// The most that one factor counts for, either way. No corpus is large enough to vouch for more.
     pub const CAP: Self = Self(8.0);
+    pub const FLOOR: Self = Self(-Self::CAP.0);
 
     /// `None` unless `bits` is finite.
     pub const fn new(bits: f64) -> Option<Self> {
@@ -25,6 +26,11 @@ impl Bits {
     #[must_use]
     pub fn capped(self) -> Self {
         Self(self.0.clamp(-Self::CAP.0, Self::CAP.0))
+    }
+
+    #[must_use]
+    pub fn at_most(self, most: Self) -> Self {
+        Self(self.0.min(most.0))
     }
 }
 

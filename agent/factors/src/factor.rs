@@ -23,11 +23,11 @@ impl Factor {
         }
     }
 
-    /// What the owner reaches in three tries of four.
+    /// What the owner reaches in three tries of four, with the best sensor.
     pub const fn usual_evidence(self) -> Bits {
         match self {
             Self::Pattern => pattern::USUAL_EVIDENCE,
-            Self::Emg => emg::USUAL_EVIDENCE,
+            Self::Emg => emg::usual_evidence(emg::MOST_CHANNELS),
             Self::Voice => voice::USUAL_EVIDENCE,
         }
     }

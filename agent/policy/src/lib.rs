@@ -10,8 +10,10 @@ mod profile;
 mod rule;
 mod tally;
 
-pub use config::{Config, ConfigError, DeviceSettings, DisplaySetting, PatternSettings};
+pub use config::{
+    Config, ConfigError, DeviceSettings, DisplaySetting, EmgSettings, PatternSettings, VoiceSettings,
+};
 pub use ledger::{Charge, ChargedTry, Door, Ledger, Off, UnixTime};
-pub use profile::{Plan, Profile, Shortfall};
+pub use profile::{Plan, Profile, Shortfall, Usable};
 pub use rule::{Rule, ServiceKind};
-pub use tally::{Grant, Rehearsal, Tally};
+pub use tally::{Grant, Judgement, Tally};

@@ -1,4 +1,4 @@
-use tacit_factors::{Bits, Factor};
+use tacit_factors::{Bits, Factor, emg};
 
 /// How much evidence a grant needs.
 #[derive(Clone, Debug, PartialEq)]
@@ -6,6 +6,20 @@ pub struct Profile {
     pub(crate) name: String,
     pub(crate) threshold: Bits,
     pub(crate) needs_screen: bool,
+    /// The most that a voice counts for when nothing shows that lips made it.
+    pub(crate) without_liveness: Bits,
+}
+
+/// What a user has enrolled, and how much of it this machine can sense now.
+#[derive(Clone, Debug, Default)]
+pub struct Usable {
+    pub factors: Vec<Factor>,
+    /// Whether the tone that shows a voice to be live can be played.
+    pub tone: bool,
+    /// Of the forearm.
+    pub channels: usize,
+    /// Enrolled factors that are missing or hampered, each with a sentence on why.
+    pub absent: Vec<(Factor, String)>,
 }
 
 /// The factors that an attempt may ask for. It exists only where they usually reach the threshold.
@@ -13,6 +27,8 @@ pub struct Profile {
 pub struct Plan {
     pub(crate) threshold: Bits,
     pub(crate) factors: Vec<Factor>,
+    pub(crate) tone: bool,
+    pub(crate) without_liveness: Bits,
 }
 
 /// Why a profile is out of this user's reach.
@@ -27,16 +43,21 @@ pub enum Shortfall {
 impl Profile {
     /// A pattern alone.
     pub fn quick() -> Self {
-        Self { name: "quick".to_owned(), threshold: Bits::ZERO, needs_screen: false }
+        Self {
+            name: "quick".to_owned(),
+            threshold: Bits::ZERO,
+            needs_screen: false,
+            without_liveness: Bits::ZERO,
+        }
     }
 
-    pub(crate) fn shipped() -> [Self; 3] {
-        let profile =
-            |name: &str, threshold, needs_screen| Self { name: name.to_owned(), threshold, needs_screen };
+    /// `strict` never takes a voice on trust.
+    pub(crate) fn shipped(without_liveness: Bits) -> [Self; 3] {
+        let (standard, strict) = const { (Bits::new(4.0).unwrap(), Bits::new(6.0).unwrap()) };
         [
             Self::quick(),
-            profile("standard", const { Bits::new(4.0).unwrap() }, false),
-            profile("strict", const { Bits::new(6.0).unwrap() }, true),
+            Self { name: "standard".to_owned(), threshold: standard, without_liveness, ..Self::quick() },
+            Self { name: "strict".to_owned(), threshold: strict, needs_screen: true, ..Self::quick() },
         ]
     }
 
@@ -53,29 +74,80 @@ impl Profile {
         self.threshold
     }
 
-    /// `usable` are the factors that the user has enrolled and whose sensors are present.
-    pub fn plan(&self, usable: &[Factor]) -> Result<Plan, Shortfall> {
-        let (factors, missing): (Vec<Factor>, _) =
-            Factor::ALL.iter().partition(|factor| usable.contains(factor));
-        if !factors.contains(&Factor::Pattern) {
+    /// Whether a factor could ever count. A profile as low as `quick` is a pattern alone, in silence.
+    pub fn uses(&self, factor: Factor) -> bool {
+        factor == Factor::Pattern || self.threshold > Bits::ZERO
+    }
+
+    pub fn plan(&self, usable: &Usable) -> Result<Plan, Shortfall> {
+        if !usable.factors.contains(&Factor::Pattern) {
             return Err(Shortfall::NoPattern);
         }
+        let mut plan = Plan {
+            threshold: self.threshold,
+            factors: Vec::new(),
+            tone: usable.tone,
+            without_liveness: self.without_liveness,
+        };
+        let counts = |&factor: &Factor| {
+            usable.factors.contains(&factor) && self.uses(factor) && plan.most_from(factor) > Bits::ZERO
+        };
+        plan.factors = Factor::ALL.iter().copied().filter(counts).collect();
 
         // Nobody is kept from a profile as low as `quick`, however modest the matcher's usual evidence.
-        let usual: Bits = factors.iter().map(|factor| factor.usual_evidence().capped()).sum();
-        if usual >= self.threshold || self.threshold <= Bits::ZERO {
-            return Ok(Plan { threshold: self.threshold, factors });
+        let usual = |&factor: &Factor| match factor {
+            Factor::Emg => emg::usual_evidence(usable.channels),
+            _ => factor.usual_evidence().at_most(plan.most_from(factor)),
+        };
+        if plan.factors.iter().map(usual).sum::<Bits>() >= self.threshold || self.threshold <= Bits::ZERO {
+            return Ok(plan);
         }
         let names = |factors: &[Factor], joint| {
             factors.iter().map(|factor| factor.name()).collect::<Vec<_>>().join(joint)
         };
+        let is_enrolled = |factor: &Factor| {
+            usable.factors.contains(factor) || usable.absent.iter().any(|(of, _)| of == factor)
+        };
+        let missing: Vec<_> = Factor::ALL.iter().copied().filter(|factor| !is_enrolled(factor)).collect();
+        let reasons = usable.absent.iter().filter(|(factor, _)| !plan.uses(*factor));
+        let reasons: Vec<_> = reasons.map(|(_, why)| why.trim_end_matches('.')).collect();
         Err(Shortfall::TooWeak {
             profile: self.name.clone(),
-            have: format!("your {}", names(&factors, " and ")),
-            remedy: match missing.is_empty() {
-                true => "An administrator can choose the profile quick".to_owned(),
-                false => format!("Enrol {}", names(&missing, " or ")),
+            have: format!("your {}", names(&plan.factors, " and ")),
+            remedy: match (&reasons[..], &missing[..]) {
+                ([], []) => "An administrator can choose a lower profile".to_owned(),
+                ([], missing) => format!("Run: tacit enroll {}", names(missing, ", or tacit enroll ")),
+                (reasons, _) => reasons.join(". "),
             },
         })
+    }
+}
+
+impl Plan {
+    pub fn uses(&self, factor: Factor) -> bool {
+        self.factors.contains(&factor)
+    }
+
+    /// The most that a factor can add in this attempt.
+    pub(crate) fn most_from(&self, factor: Factor) -> Bits {
+        if factor == Factor::Voice && !self.tone { self.without_liveness } else { Bits::CAP }
+    }
+}
+
+impl Usable {
+    /// With no tone, and nothing absent.
+    pub fn only(factors: &[Factor]) -> Self {
+        Self { factors: factors.to_vec(), ..Self::default() }
+    }
+
+    pub fn lose(&mut self, factor: Factor, why: impl ToString) {
+        self.factors.retain(|&kept| kept != factor);
+        self.absent.push((factor, why.to_string()));
+    }
+
+    /// A voice may still count, where an administrator has allowed that.
+    pub fn lose_tone(&mut self, why: impl ToString) {
+        self.tone = false;
+        self.absent.push((Factor::Voice, why.to_string()));
     }
 }

@@ -14,6 +14,8 @@ pub struct Rule {
     pub lift_tolerance: Duration,
     /// Whether the screen shows the stroke.
     pub trail: bool,
+    /// Whether a sound marks each step of an attempt. `None` marks only a call to speak that may go unseen.
+    pub cues: Option<bool>,
     /// `None` leaves it to the kind of service.
     pub(crate) screen: Option<bool>,
 }
@@ -28,6 +30,7 @@ impl Rule {
             time_limit: Self::DEFAULT_TIME_LIMIT,
             lift_tolerance: Duration::ZERO,
             trail: true,
+            cues: None,
             screen: None,
         }
     }

@@ -1,7 +1,7 @@
 use std::time::Duration;
 
 use tacit_factors::{Factor, pattern::Matcher};
-use tacit_policy::{Config, ConfigError, Shortfall};
+use tacit_policy::{Config, ConfigError, Plan, Shortfall, Usable};
 
 const SHIPPED: &str = include_str!("../../../etc/tacit.toml");
 
@@ -88,6 +88,15 @@ fn a_mistake_is_reported_with_its_file_line_and_a_suggestion() {
         ("[profile.mine]\nbits = nan".to_owned(), 2, "from -8"),
         ("[profile.mine]\nbits = -9".to_owned(), 2, "from -8"),
         ("[pattern]\nmatcher = 'papr'".to_owned(), 2, "Did you mean paper?"),
+        ("[emg]\nport = '/dev/ttyUSB0'".to_owned(), 2, "/dev/serial/by-id"),
+        ("[emg]\nport = '/dev/serial/by-id/../../ttyS0'".to_owned(), 2, "/dev/serial/by-id"),
+        ("[emg]\nchannels = [1, 1]".to_owned(), 2, "each once"),
+        ("[emg]\nchannels = [0]".to_owned(), 2, "from 1 to 8"),
+        ("[emg]\nchannels = []".to_owned(), 2, "from 1 to 8"),
+        ("[emg]\ngain = 10".to_owned(), 2, "[1, 2, 4, 6, 8, 12, 24]"),
+        ("[emg]\nmatcher = 'paper_lof'".to_owned(), 2, "Did you mean paper-lof?"),
+        ("[voice]\nbits_without_liveness = 5.1".to_owned(), 2, "0 to 5"),
+        ("[voice]\nbits_without_liveness = nan".to_owned(), 2, "0 to 5"),
         (device("rotate = 45"), 3, "0, 90, 180 or 270"),
         (device("calibration = [1, 0, 0]"), 3, "six numbers"),
         (device("calibration = [0, 0, 0, 0, 0, 0]"), 3, "six numbers"),
@@ -104,12 +113,50 @@ fn a_pattern_alone_is_planned_for_quick_and_no_harder_shipped_profile() {
     let rules = ["quick", "standard", "strict"]
         .map(|name| format!("[[rule]]\nservices = ['{name}']\nprofile = '{name}'\n"));
     let config = parse(&[&rules.concat()]).unwrap();
-    let plan =
-        |name, usable: &[Factor]| config.rule_for(name, "alice").unwrap().profile.plan(usable).map(drop);
+    let plan = |name, usable: &[Factor]| {
+        config.rule_for(name, "alice").unwrap().profile.plan(&Usable::only(usable)).map(drop)
+    };
     assert_eq!(plan("quick", &[Factor::Pattern]), Ok(()));
     assert_eq!(plan("quick", &[]), Err(Shortfall::NoPattern));
     assert!(matches!(plan("standard", &[Factor::Pattern]), Err(Shortfall::TooWeak { .. })));
     assert!(plan("strict", &[Factor::Pattern]).is_err());
+}
+
+fn plan(settings: &str, profile: &str, usable: &Usable) -> Result<Plan, Shortfall> {
+    let config = parse(&[settings, &format!("[[rule]]\nservices = ['any']\nprofile = '{profile}'")]).unwrap();
+    config.rule_for("any", "alice").unwrap().profile.plan(usable)
+}
+
+#[test]
+fn quick_uses_the_pattern_alone_and_standard_whatever_is_there() {
+    let usable = Usable { tone: true, channels: 8, ..Usable::only(Factor::ALL) };
+    let used = |profile| {
+        Factor::ALL.iter().filter(|&&factor| plan("", profile, &usable).unwrap().uses(factor)).count()
+    };
+    assert_eq!([used("quick"), used("standard"), used("strict")], [1, 3, 3]);
+}
+
+#[test]
+fn a_forearm_on_one_channel_does_not_meet_standard() {
+    let with = |channels| Usable { channels, ..Usable::only(&[Factor::Pattern, Factor::Emg]) };
+    assert!(plan("", "standard", &with(8)).is_ok() && plan("", "standard", &with(1)).is_err());
+}
+
+#[test]
+fn a_voice_without_its_tone_is_planned_only_where_allowed_and_never_under_strict() {
+    let mut usable = Usable { channels: 8, ..Usable::only(Factor::ALL) };
+    usable.lose_tone("Headphones are in.");
+    let allowed = "[voice]\nbits_without_liveness = 5";
+    let uses_voice =
+        |settings, profile| plan(settings, profile, &usable).is_ok_and(|plan| plan.uses(Factor::Voice));
+    assert!(uses_voice(allowed, "standard") && !uses_voice("", "standard") && !uses_voice(allowed, "strict"));
+
+    usable.lose(Factor::Emg, "The board is off.");
+    let shortfall = plan("", "standard", &usable).unwrap_err().to_string();
+    assert_eq!(
+        shortfall,
+        "the profile standard needs more than your pattern. Headphones are in. The board is off"
+    );
 }
 
 #[test]

@@ -3,7 +3,7 @@ use tacit_factors::{
     Factor,
     pattern::{Dots, Matcher, Sample, Stroke, Template},
 };
-use tacit_policy::{ChargedTry, Config, Door, Ledger, Off, Plan, UnixTime};
+use tacit_policy::{ChargedTry, Config, Door, Ledger, Off, Plan, UnixTime, Usable};
 
 const START: u64 = 1_800_000_000;
 const HOUR: u64 = 3600;
@@ -30,7 +30,7 @@ fn stroke(dots: &[u8], ms_per_step: f32) -> Stroke {
 fn plan(bits: f64) -> Plan {
     let text = format!("[profile.p]\nbits = {bits}\n[[rule]]\nservices = ['s']\nprofile = 'p'");
     let config = Config::parse(&[(String::new(), text)]).unwrap();
-    config.rule_for("s", "").unwrap().profile.plan(&[Factor::Pattern]).unwrap()
+    config.rule_for("s", "").unwrap().profile.plan(&Usable::only(&[Factor::Pattern])).unwrap()
 }
 
 /// A ledger with its clock. The dots alone decide under a threshold of -8 bits.

@@ -16,7 +16,7 @@ use zbus::{
     message,
 };
 
-use crate::{Answer, EnrollMode, Error, NAME, PATH, Prompt, Request, SYSTEM_BUS, Sitting};
+use crate::{Answer, EnrollMode, Error, Level, NAME, PATH, Prompt, Request, SYSTEM_BUS, Sitting};
 
 const BUS: &str = "org.freedesktop.DBus";
 
@@ -97,8 +97,9 @@ impl Client {
         mode: EnrollMode,
         sitting: &Sitting,
         show: impl FnMut(Prompt),
+        meter: impl FnMut(Vec<Level>),
     ) -> Result<String, ClientError> {
-        self.call("Enroll", &(factor, mode, sitting), show).await
+        self.call_metered("Enroll", &(factor, mode, sitting), show, meter).await
     }
 
     /// An attempt that lets nobody in, under `service`'s rule or, if that is empty, the hardest within reach.
@@ -141,12 +142,22 @@ impl Client {
         self.call("Reset", &(user,), drop).await
     }
 
-    /// A call may wait long for a person, so a quiet agent is pinged, and given up only if it stays silent.
     async fn call<Reply: DeserializeOwned + Type>(
         &mut self,
         method: &str,
         arguments: &(impl Serialize + DynamicType),
+        show: impl FnMut(Prompt),
+    ) -> Result<Reply, ClientError> {
+        self.call_metered(method, arguments, show, drop).await
+    }
+
+    /// A call may wait long for a person, so a quiet agent is pinged, and given up only if it stays silent.
+    async fn call_metered<Reply: DeserializeOwned + Type>(
+        &mut self,
+        method: &str,
+        arguments: &(impl Serialize + DynamicType),
         mut show: impl FnMut(Prompt),
+        mut meter: impl FnMut(Vec<Level>),
     ) -> Result<Reply, ClientError> {
         let serial = Some(self.send(NAME, method, arguments).await?.primary_header().serial_num());
         let mut pinged = false;
@@ -171,6 +182,9 @@ impl Client {
                 }
                 message::Type::Signal if header.member().is_some_and(|member| member == "Prompt") => {
                     show(message.body().deserialize()?);
+                }
+                message::Type::Signal if header.member().is_some_and(|member| member == "Levels") => {
+                    meter(message.body().deserialize()?);
                 }
                 _ => {}
             }

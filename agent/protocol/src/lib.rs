@@ -7,7 +7,9 @@ mod messages;
 pub mod report;
 
 pub use client::{Client, ClientError};
-pub use messages::{Answer, EnrollMode, Error, Outcome, Prompt, Request, Sitting, WireStroke};
+pub use messages::{
+    Answer, EnrollMode, Error, Level, Outcome, Prompt, Request, Sitting, WireSignal, WireSound, WireStroke,
+};
 
 /// The agent's name on the bus, and its interface. The digit changes only if old callers would break.
 pub const NAME: &str = "org.tacit.Agent1";

@@ -64,10 +64,32 @@ pub struct Sitting {
     pub gridless: Option<bool>,
     /// From root only: these stand in for the device.
     pub strokes: Option<Vec<WireStroke>>,
+    /// From root only: these stand in for the Cyton.
+    pub signals: Option<Vec<WireSignal>>,
+    /// From root only: these stand in for the microphone.
+    pub sounds: Option<Vec<WireSound>>,
+    /// What the voice is enrolled with.
+    pub syllable: Option<String>,
+    /// Whether the user agrees to the inaudible tone. Without it, what they said before stands.
+    pub tone: Option<bool>,
+    /// Whether someone is watching the levels, and should be given time to.
+    pub watched: Option<bool>,
+}
+
+/// A sensor's level, sent to the caller alone several times a second while it enrols.
+#[derive(Clone, Debug, Serialize, Deserialize, Type)]
+pub struct Level {
+    /// How full a bar should be, from 0 to 1.
+    pub share: f64,
+    pub text: String,
 }
 
 /// Samples of time in ms, x, y and pressure.
 pub type WireStroke = Vec<(f64, f64, f64, f64)>;
+/// The rate in Hz, the channels' numbers, and microvolts for each channel, sample after sample.
+pub type WireSignal = (u32, Vec<u8>, Vec<f64>);
+/// The rate in Hz, and samples of one channel, where 1 is full scale.
+pub type WireSound = (u32, Vec<f64>);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Type)]
 #[serde(rename_all = "kebab-case")]

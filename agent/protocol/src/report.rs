@@ -17,7 +17,7 @@ pub struct User {
     /// `None` unless enrolled.
     pub lockout: Option<Lockout>,
     pub services: Vec<Service>,
-    /// Anything that keeps Tacit from this user altogether, such as a damaged file.
+    /// Anything that keeps Tacit, or one of its factors, from this user, such as a damaged file.
     pub problems: Vec<String>,
 }
 
@@ -28,6 +28,9 @@ pub struct Enrolment {
     pub device_id: String,
     pub takes: usize,
     pub present: bool,
+    /// Of a voice.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub syllables: Option<usize>,
 }
 
 #[derive(Debug, Serialize, Deserialize)]

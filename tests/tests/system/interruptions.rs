@@ -106,7 +106,7 @@ fn locking_the_account_or_removing_the_pattern_ends_the_attempt() {
     let attempt = rig.waiting(&[]);
     rig.tacit(&["remove"]).is(0, "");
     attempt.finish().is(AUTHINFO_UNAVAIL, "Nothing is enrolled");
-    rig.with(Person::Owner).enrol().unwrap();
+    rig.with(Person::Owner).enrol(Factor::Pattern).unwrap();
     let attempt = rig.waiting(&[]);
     rig.write("etc/shadow", &format!("{}:!:::::::\n", rig.user())).unwrap();
     attempt.finish().is(AUTHINFO_UNAVAIL, "is locked");

@@ -1,6 +1,7 @@
 mod callers;
 mod configuration;
 mod enrolment;
+mod forearm;
 mod host;
 mod interruptions;
 mod lockout;
@@ -8,3 +9,4 @@ mod screen;
 mod simulator;
 mod stacks;
 mod store;
+mod voice;

@@ -34,7 +34,7 @@ fn a_damaged_file_is_refused_by_name_and_never_overwritten() {
         rig.tacit(&[remedy]).is(0, "is kept as");
         assert_eq!(set_aside(&rig), [damaged]);
         if name == "pattern" {
-            rig.enrol().unwrap();
+            rig.enrol(Factor::Pattern).unwrap();
         }
         rig.pam(&["-a", ""]).is(SUCCESS, "");
     }

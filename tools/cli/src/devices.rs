@@ -14,7 +14,7 @@ pub fn run(global: &Global) -> anyhow::Result<Exit> {
         return Ok(Exit::Done);
     }
     if devices.is_empty() {
-        line("There is no touchscreen, touchpad, pen or mouse.")?;
+        line("There is no touchscreen, touchpad, pen, mouse or microphone.")?;
     }
     for Device { id, name, kind, seat, built_in, unusable } in devices {
         line(format!("{name}\n  {}{kind} at {seat}\n  id: {id}", if built_in { "built-in " } else { "" }))?;

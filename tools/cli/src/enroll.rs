@@ -1,35 +1,55 @@
+use std::io::{IsTerminal, stderr, stdin};
+
 use tacit_factors::Factor;
-use tacit_protocol::EnrollMode;
+use tacit_protocol::{EnrollMode, Sitting};
 
 use crate::{
     Global,
     agent::{self, PasswordPrompt},
     exit::Exit,
     output,
-    sitting::{Prompter, Where},
+    prompter::Prompter,
+    sitting::Where,
 };
+
+const ABOUT_THE_TONE: &str = "\
+To tell you from a recording, Tacit can play a tone of 18 to 20.5 kHz while you speak, and listen for the echo of your
+lips. It is quiet, lasts at most 3 s, and never goes to headphones. Children and pets may hear it.";
 
 #[derive(clap::Args)]
 #[command(after_help = "\
-Join at least four of nine dots in one stroke, about ten times. Tacit shows the dots on a screen of its own; without
-a display, imagine them.
+pattern   Join at least four of nine dots in one stroke, about ten times. Tacit shows the dots on a screen of its own;
+          without a display, imagine them.
+voice     Say one syllable five times. One that starts with closed lips is best: ma, bo, pi or mu.
+emg       Have your electrodes checked, then draw your pattern ten times while a Cyton records your forearm.
 
 Examples:
-  tacit enroll                                Enrol yourself; asks for your password
+  tacit enroll                                Enrol your pattern; asks for your password
   tacit enroll --add                          The same pattern on another device
-  tacit enroll --replace                      Choose a new pattern
+  tacit enroll voice                          Add your voice
+  tacit enroll voice --add --syllable bo      A second syllable; Tacit then asks for either
+  tacit enroll emg --add                      A second sitting, with the electrodes put on afresh
   sudo tacit enroll --user bob --seat seat0   Enrol bob at this machine, from SSH
   sudo tacit enroll --from takes/*.evemu      Enrol from recordings")]
 pub struct Arguments {
-    /// What to enrol
+    /// What to enrol: pattern, voice or emg
     #[arg(default_value = "pattern")]
     factor: Factor,
-    /// Add strokes of the enrolled pattern, on the same device or another
+    /// Add takes to what is enrolled
     #[arg(long, conflicts_with = "replace")]
     add: bool,
-    /// Replace the pattern on every device. The old one stays until the new one is complete
+    /// Replace what is enrolled. The old takes stay until the new ones are complete
     #[arg(long)]
     replace: bool,
+    /// The syllable to say, in any script [default: ma, or with --add the first one enrolled]
+    #[arg(long, value_name = "TEXT")]
+    syllable: Option<String>,
+    /// Agree to the inaudible tone that tells a voice from a recording [default: ask]
+    #[arg(long, conflicts_with = "no_tone")]
+    tone: bool,
+    /// Never play that tone
+    #[arg(long)]
+    no_tone: bool,
     #[command(flatten)]
     place: Where,
 }
@@ -40,11 +60,34 @@ pub fn run(arguments: &Arguments, global: &Global) -> anyhow::Result<Exit> {
         Arguments { replace: true, .. } => EnrollMode::Replace,
         _ => EnrollMode::New,
     };
+    let for_voice = arguments.tone || arguments.no_tone || arguments.syllable.is_some();
+    anyhow::ensure!(
+        arguments.factor == Factor::Voice || !for_voice,
+        "--syllable, --tone and --no-tone go with: tacit enroll voice"
+    );
     let sitting = arguments.place.sitting()?;
+    let (tone, watched) = (arguments.agrees_to_tone()?, Some(stderr().is_terminal()));
+    let sitting = Sitting { syllable: arguments.syllable.clone(), tone, watched, ..sitting };
     let _prompt = PasswordPrompt::offer(global);
     let stored = agent::ask(global, async |agent| {
-        let mut prompter = Prompter::default();
-        agent.enroll(arguments.factor.name(), mode, &sitting, |prompt| prompter.show(prompt)).await
+        let prompter = Prompter::default();
+        let (show, meter) = (|prompt| prompter.show(prompt), |levels| prompter.meter(levels));
+        agent.enroll(arguments.factor.name(), mode, &sitting, show, meter).await
     })?;
     output::done(&stored, global)
+}
+
+impl Arguments {
+    /// `None` leaves an earlier answer standing, and without one means no.
+    fn agrees_to_tone(&self) -> anyhow::Result<Option<bool>> {
+        if self.tone || self.no_tone {
+            return Ok(Some(self.tone));
+        }
+        if self.factor != Factor::Voice || self.add || !stdin().is_terminal() {
+            return Ok(None);
+        }
+        eprint!("{ABOUT_THE_TONE}\nMay Tacit play it? [y/N] ");
+        let answer = stdin().lines().next().transpose()?.unwrap_or_default();
+        Ok(Some(["y", "yes"].contains(&answer.trim().to_lowercase().as_str())))
+    }
 }

@@ -10,6 +10,7 @@ mod manage;
 mod measure;
 mod output;
 mod phrase;
+mod prompter;
 mod sitting;
 mod status;
 mod verify;
@@ -20,7 +21,7 @@ use clap::{Parser, Subcommand};
 
 use crate::exit::Exit;
 
-/// Unlock Linux by how you draw a pattern.
+/// Unlock Linux by how you draw a pattern and say a syllable.
 #[derive(Parser)]
 #[command(version, after_help = exit::HELP)]
 struct Arguments {
@@ -43,7 +44,7 @@ struct Global {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Teach Tacit a pattern
+    /// Teach Tacit your pattern, your voice or your forearm
     #[command(visible_alias = "enrol")]
     Enroll(enroll::Arguments),
     /// Try an enrolment, without unlocking anything
@@ -56,7 +57,7 @@ enum Command {
     Remove(manage::RemoveArguments),
     /// Turn Tacit back on after failed tries
     Reset(manage::ResetArguments),
-    /// List the devices that can draw
+    /// List the devices that can draw, the microphones and the Cyton
     #[command(after_help = "Examples:\n  tacit devices\n  tacit devices --json")]
     Devices,
     /// Describe recordings

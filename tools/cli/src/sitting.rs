@@ -1,13 +1,18 @@
-//! What `enroll` and `verify` share: who draws, where, and the prompts that they see.
+//! What `enroll` and `verify` share: who it is, and with which sensors or files.
 
 use std::path::PathBuf;
 
-use indicatif::{ProgressBar, ProgressStyle};
-use tacit_factors::pattern::Stroke;
-use tacit_protocol::{Prompt, Sitting, WireStroke};
-use tacit_sensors::file::read_strokes;
+use tacit_factors::{emg::Layout, pattern::Stroke};
+use tacit_protocol::{Sitting, WireStroke};
+use tacit_sensors::{
+    file::{self, Kind},
+    sound_file::read_sound,
+};
 
 use crate::agent::User;
+
+/// A minute of sound at 48 kHz, which leaves room in the 32 MiB of a message on the system bus.
+const MAX_NUMBERS: usize = 3_000_000;
 
 #[derive(clap::Args)]
 pub struct Where {
@@ -22,7 +27,7 @@ pub struct Where {
     /// Draw without Tacit's screen, anywhere on the device
     #[arg(long)]
     gridless: bool,
-    /// Take the strokes from .evemu or .csv files (root only)
+    /// Use these recordings in place of the sensors (root only)
     #[arg(long, value_name = "FILE", num_args = 1..)]
     from: Vec<PathBuf>,
 }
@@ -30,16 +35,39 @@ pub struct Where {
 impl Where {
     /// The files are read here, so that the agent opens no path that a caller names.
     pub fn sitting(&self) -> anyhow::Result<Sitting> {
-        let mut strokes = Vec::new();
+        let (mut strokes, mut signals, mut sounds) = (Vec::new(), Vec::new(), Vec::new());
+        let mut numbers = 0;
+        let mut widen = |values: &[f32]| {
+            numbers += values.len();
+            anyhow::ensure!(
+                numbers <= MAX_NUMBERS,
+                "the recordings are too long together. Give fewer, or trim them"
+            );
+            Ok(values.iter().map(|&value| value.into()).collect())
+        };
         for path in &self.from {
-            strokes.extend(read_strokes(path)?.iter().map(to_wire));
+            match file::kind(path)? {
+                Kind::Touch => strokes.extend(file::read_strokes(path)?.iter().map(to_wire)),
+                Kind::Emg => {
+                    let signal = file::read_emg(path)?;
+                    let Layout { rate_hz, channels } = signal.layout().clone();
+                    signals.push((rate_hz, channels, widen(signal.microvolts())?));
+                }
+                Kind::Sound => {
+                    let sound = read_sound(path)?;
+                    sounds.push((sound.rate_hz(), widen(sound.samples())?));
+                }
+            }
         }
         Ok(Sitting {
             user: self.user.name()?,
             seat: self.seat.clone(),
             device: self.device.clone(),
             gridless: Some(self.gridless),
-            strokes: Some(strokes).filter(|strokes| !strokes.is_empty()),
+            strokes: unless_empty(strokes),
+            signals: unless_empty(signals),
+            sounds: unless_empty(sounds),
+            ..Sitting::default()
         })
     }
 }
@@ -52,30 +80,6 @@ fn to_wire(stroke: &Stroke) -> WireStroke {
         .collect()
 }
 
-/// Shows the agent's prompts on standard error: as a bar once there is progress to show on a terminal.
-#[derive(Default)]
-pub struct Prompter(Option<ProgressBar>);
-
-impl Prompter {
-    pub fn show(&mut self, Prompt { text, done, wanted }: Prompt) {
-        if wanted > 0 && self.0.is_none() {
-            let style =
-                ProgressStyle::with_template("{bar:20} {pos}/{len}\n{msg}").expect("the template is valid");
-            self.0 = Some(ProgressBar::new(wanted.into()).with_style(style));
-        }
-        match &self.0 {
-            Some(bar) if !bar.is_hidden() => {
-                bar.set_position(bar.position().max(done.into()));
-                bar.set_message(text);
-            }
-            _ if wanted > 0 => eprintln!("{done}/{wanted} {text}"),
-            _ => eprintln!("{text}"),
-        }
-    }
-}
-
-impl Drop for Prompter {
-    fn drop(&mut self) {
-        self.0.iter().for_each(ProgressBar::finish_and_clear);
-    }
+fn unless_empty<T>(recordings: Vec<T>) -> Option<Vec<T>> {
+    Some(recordings).filter(|recordings| !recordings.is_empty())
 }

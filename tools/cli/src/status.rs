@@ -52,11 +52,10 @@ fn describe(user: &report::User) -> io::Result<()> {
         line("  Nothing is enrolled. Run: tacit enroll")?;
     }
     user.problems.iter().try_for_each(|problem| row("problem", problem))?;
-    for report::Enrolment { factor, device, takes, present, .. } in &user.enrolments {
-        row(
-            factor,
-            &format!("{takes} takes on \"{device}\"{}", if *present { "" } else { ", which is absent" }),
-        )?;
+    for report::Enrolment { factor, device, takes, present, syllables, .. } in &user.enrolments {
+        let of = syllables.filter(|&count| count > 1).map(|count| format!(" of {count} syllables"));
+        let absent = if *present { "" } else { ", which is absent" };
+        row(factor, &format!("{takes} takes{} on \"{device}\"{absent}", of.unwrap_or_default()))?;
     }
     if let Some(lockout) = &user.lockout {
         if lockout.root_callers == lockout.own_callers {

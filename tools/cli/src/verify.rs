@@ -6,7 +6,8 @@ use crate::{
     agent::{self, PasswordPrompt},
     exit::Exit,
     output,
-    sitting::{Prompter, Where},
+    prompter::Prompter,
+    sitting::Where,
 };
 
 #[derive(clap::Args)]
@@ -17,7 +18,8 @@ Examples:
   tacit verify                       One try
   tacit verify --practice            Five strokes at no cost; asks for your password
   tacit verify --service sudo        As sudo would judge it
-  sudo tacit verify --from try.csv   Judge a recording")]
+  sudo tacit verify                  Also shows what the echo of the voice's tone measured
+  sudo tacit verify --from try.csv   Judge a recording of a stroke, a forearm or a voice")]
 pub struct Arguments {
     /// Cost no tries, and say what was wrong with a miss
     #[arg(long)]
@@ -33,7 +35,7 @@ pub fn run(arguments: &Arguments, global: &Global) -> anyhow::Result<Exit> {
     let sitting = arguments.place.sitting()?;
     let service = arguments.service.as_deref().unwrap_or_default();
     let _prompt = PasswordPrompt::offer(global);
-    let mut prompter = Prompter::default();
+    let prompter = Prompter::default();
     let answer = agent::ask(global, async |agent| {
         agent.verify(service, arguments.practice, &sitting, |prompt| prompter.show(prompt)).await
     })?;

@@ -236,7 +236,10 @@ fn a_fit_gives_the_shipped_constants() {
     {
         assert_eq!(matcher["fitted"], matcher["shipped"]);
     }
-    assert_eq!(report["layouts"][7]["matchers"][0]["usual_later_evidence"], report["shipped_usual_evidence"]);
+    for (layout, channels) in report["layouts"].as_array().unwrap().iter().zip(1..) {
+        let usual = layout["matchers"][0]["held_out"][0]["same_sitting"]["usual_evidence"].as_f64().unwrap();
+        assert_eq!((10.0 * usual).floor() / 10.0, tacit_factors::emg::usual_evidence(channels).get());
+    }
     assert!(
         fs::read(&written).unwrap()
             == include_bytes!("../../../agent/factors/src/emg/synergy/population.bin")

@@ -1,6 +1,7 @@
 //! Simulated people and devices around the real module and agent. They show that the parts work together, and say
 //! nothing of accuracy.
 
+mod chair;
 pub mod cyton;
 mod hand;
 mod logind;

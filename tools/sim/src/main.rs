@@ -1,6 +1,8 @@
 //! `tacit-sim`: try Tacit, or a program that uses PAM, with no hardware and no root.
 #![forbid(unsafe_code)]
 
+mod serve;
+
 use std::{env, ffi::OsString, fs, os::unix::process::ExitStatusExt, path::PathBuf, process::ExitCode};
 
 use anyhow::{Context, Result};
@@ -10,6 +12,7 @@ use nix::{
     unistd::{Pid, User, geteuid},
 };
 use tacit_factors::Factor;
+use tacit_sensors::file::read_text;
 use tacit_sim::{Pacing, People, Person, Setup, World, recording};
 use tokio::signal::unix::{SignalKind, signal};
 
@@ -33,6 +36,22 @@ enum Command {
     /// Write generated strokes to a file, as evemu-record would
     #[command(after_help = "Example:\n  tacit-sim draw --seed 7 --count 10 takes.evemu")]
     Draw(Draw),
+    /// Be a Cyton at a virtual machine's serial port
+    #[command(
+        after_help = "Each line of input is played 0.2 s later: an EMG file, or the seed of a generated forearm."
+    )]
+    Cyton {
+        /// The Unix socket at the port's far end
+        socket: PathBuf,
+    },
+    /// Be the room on device 1 of an ALSA loopback card
+    #[command(
+        after_help = "Each line of input is spoken at once: a sound file, or the seed of a generated voice."
+    )]
+    Room {
+        #[arg(default_value = "Loopback")]
+        card: String,
+    },
 }
 
 #[derive(clap::Args)]
@@ -60,6 +79,9 @@ struct Run {
     /// Clear the lockout before every try
     #[arg(long)]
     reset: bool,
+    /// A file for tacit.d, which wins over the simulator's own configuration
+    #[arg(long, value_name = "FILE.toml")]
+    config: Option<PathBuf>,
     /// The same seed gives the same people [default: random]
     #[arg(long)]
     seed: Option<u64>,
@@ -86,6 +108,8 @@ fn main() -> ExitCode {
         Command::Run(arguments) => run(&arguments),
         Command::As { person } => seat(person).map(|()| 0),
         Command::Draw(arguments) => draw(&arguments).map(|()| 0),
+        Command::Cyton { socket } => serve::cyton(&socket).map(|()| 0),
+        Command::Room { card } => serve::room(&card).map(|()| 0),
     };
     ExitCode::from(result.unwrap_or_else(|error| {
         eprintln!("tacit-sim: {error:#}");
@@ -102,8 +126,8 @@ fn run(arguments: &Run) -> Result<u8> {
 
     let binaries = env::current_exe()?.with_file_name("");
     let user = User::from_uid(geteuid())?.context("your uid has no name, which the bus and PAM need")?;
-    let factors = if arguments.factors.is_empty() { &[Factor::Pattern][..] } else { &arguments.factors };
-    let world = World::start(Setup {
+    let factors = if arguments.factors.is_empty() { Factor::ALL } else { &arguments.factors };
+    let mut world = World::start(Setup {
         binaries: binaries.clone(),
         user: user.name,
         uid: user.uid.as_raw(),
@@ -111,7 +135,16 @@ fn run(arguments: &Run) -> Result<u8> {
         seed: arguments.seed.unwrap_or_else(|| fastrand::u64(..)),
         reset: arguments.reset,
     })?;
-    world.enrol()?;
+    if let Some(file) = &arguments.config {
+        world.write("etc/tacit.d/given.toml", &read_text(file)?)?;
+        world.start_agent()?;
+    }
+    // Every profile needs the pattern.
+    for &factor in
+        Factor::ALL.iter().filter(|&&factor| factor == Factor::Pattern || factors.contains(&factor))
+    {
+        world.enrol(factor).with_context(|| format!("cannot enrol the simulated {factor}"))?;
+    }
     world.seat(arguments.person)?;
     world.pace(if arguments.unpaced { Pacing::Unpaced } else { Pacing::RealTime });
 

@@ -1,18 +1,24 @@
 //! A type B touchpad on a socket, and whoever is drawing on it.
 
-use std::{fs, io, path::PathBuf, sync::Mutex, time::Duration};
+use std::{
+    io,
+    sync::{Arc, Mutex, MutexGuard},
+    time::Duration,
+};
 
-use clap::ValueEnum;
 use evdev::{AbsoluteAxisCode as Axis, EventType, KeyCode};
 use tacit_factors::pattern::Stroke;
-use tacit_sensors::touch::{Event, evemu::write_event};
+use tacit_sensors::{
+    cyton::now,
+    touch::{Event, evemu::write_event},
+};
 use tokio::{
     io::{AsyncReadExt, AsyncWriteExt},
     net::UnixStream,
-    time::{Instant, sleep_until, timeout},
+    time::{sleep, timeout},
 };
 
-use crate::{People, Person};
+use crate::{Person, chair::Chair, cyton::Act};
 
 const UNITS: f32 = 4095.0;
 /// BTN_TOOL_FINGER and BTN_TOUCH, and the axes of a pad with five slots.
@@ -49,82 +55,75 @@ pub enum Pacing {
 
 pub(crate) struct Pad {
     pub(crate) pacing: Mutex<Pacing>,
-    /// A file that names the person, so that another process can change who it is.
-    chair: PathBuf,
-    artist: Mutex<Artist>,
-}
-
-/// Each frame's time since touch-down, and its text.
-type Frames = Vec<(Duration, Vec<u8>)>;
-
-struct Artist {
-    people: People,
-    drawn: u64,
+    pub(crate) chair: Arc<Chair>,
     /// Made between attempts, so that a timed one holds as little of the simulator's own work as it can.
-    ready: Option<(Person, Frames)>,
+    ready: Mutex<Option<(Person, Frames, Act)>>,
 }
+
+/// Its time since touch-down, and its events.
+type Frame = (Duration, Vec<(EventType, u16, i32)>);
+type Frames = Vec<Frame>;
 
 impl Pad {
-    pub(crate) fn new(people: People, chair: PathBuf) -> Self {
-        Self {
-            pacing: Mutex::new(Pacing::Unpaced),
-            chair,
-            artist: Mutex::new(Artist { people, drawn: 0, ready: None }),
-        }
+    pub(crate) fn new(chair: Arc<Chair>) -> Self {
+        Self { pacing: Mutex::new(Pacing::Unpaced), chair, ready: Mutex::default() }
     }
 
-    /// Draws a stroke whenever the agent asks for one, until it hangs up.
+    /// Draws a stroke whenever the agent asks for one, until it hangs up. The forearm keeps time with it.
     pub(crate) async fn serve(&self, mut agent: UnixStream) -> io::Result<()> {
         agent.write_all(DESCRIPTION.as_bytes()).await?;
         loop {
             agent.read_u8().await?;
-            let frames = loop {
+            let (_, frames, act) = loop {
                 self.get_ready();
-                if let Some((_, frames)) = self.artist.lock().expect("no holder panics").ready.take() {
-                    break frames;
+                if let Some(ready) = self.ready().take() {
+                    break ready;
                 }
                 timeout(WAIT_FOR_SOMEONE, agent.read_u8()).await.ok().transpose()?;
             };
-            let (started, pacing) = (Instant::now(), *self.pacing.lock().expect("no holder panics"));
+            let (down, pacing) =
+                (self.chair.cyton.perform(act), *self.pacing.lock().expect("no holder panics"));
             if pacing == Pacing::Unpaced {
-                agent
-                    .write_all(&frames.into_iter().map(|(_, text)| text).collect::<Vec<_>>().concat())
-                    .await?;
+                agent.write_all(&text(&frames, down)).await?;
                 continue;
             }
-            for (after, text) in frames {
-                sleep_until(started + after).await;
-                agent.write_all(&text).await?;
+            for frame in frames.chunks(1) {
+                sleep((down + frame[0].0).saturating_sub(now())).await;
+                agent.write_all(&text(frame, down)).await?;
             }
         }
     }
 
     pub(crate) fn aim_at_grid(&self, on_grid: bool) {
-        let mut artist = self.artist.lock().expect("no holder panics");
-        (artist.people.on_grid, artist.ready) = (on_grid, None);
+        let mut ready = self.ready();
+        (self.chair.people().on_grid, *ready) = (on_grid, None);
     }
 
     /// Makes the next stroke of whoever is in the chair, unless it is made.
     pub(crate) fn get_ready(&self) {
-        let named = fs::read_to_string(&self.chair).unwrap_or_default();
-        let person = Person::from_str(&named, true).unwrap_or(Person::Nobody);
-        let artist = &mut *self.artist.lock().expect("no holder panics");
-        if artist.ready.as_ref().is_none_or(|(ready_for, _)| *ready_for != person) {
-            let stroke = artist.people.stroke_by(person);
-            artist.drawn += u64::from(stroke.is_some());
-            artist.ready = stroke.map(|stroke| (person, frames(&stroke, artist.drawn).collect()));
+        let (person, mut ready) = (self.chair.person(), self.ready());
+        if ready.as_ref().is_none_or(|(ready_for, ..)| *ready_for != person) {
+            let mut people = self.chair.people();
+            let stroke = people.stroke_by(person);
+            *ready = stroke.map(|stroke| (person, frames(&stroke), people.forearm_of(person, &stroke)));
         }
+    }
+
+    fn ready(&self) -> MutexGuard<'_, Option<(Person, Frames, Act)>> {
+        self.ready.lock().expect("no holder panics")
     }
 }
 
 /// What `evemu-record` would write while the strokes were drawn on the pad, a minute apart.
 pub fn recording(strokes: &[Stroke]) -> Vec<u8> {
-    let events = (0..).zip(strokes).flat_map(|(minute, stroke)| frames(stroke, minute));
-    DESCRIPTION.bytes().chain(events.flat_map(|(_, text)| text)).collect()
+    let events = (0..)
+        .zip(strokes)
+        .flat_map(|(minute, stroke)| text(&frames(stroke), Duration::from_secs(60 * minute)));
+    DESCRIPTION.bytes().chain(events).collect()
 }
 
-/// The stroke is stamped as starting at `minute`. As from the kernel, only what has changed is sent.
-fn frames(stroke: &Stroke, minute: u64) -> impl Iterator<Item = (Duration, Vec<u8>)> {
+/// As from the kernel, only what has changed is sent.
+fn frames(stroke: &Stroke) -> Frames {
     let axis = |axis: Axis, value| (EventType::ABSOLUTE, axis.0, value);
     let finger = move |id: i32| {
         let key = |key: KeyCode| (EventType::KEY, key.0, i32::from(id >= 0));
@@ -140,15 +139,18 @@ fn frames(stroke: &Stroke, minute: u64) -> impl Iterator<Item = (Duration, Vec<u
         }
         (sample.t_ms, events)
     });
-    moves.chain([(stroke.duration_ms() + 10.0, finger(-1))]).filter(|(_, events)| !events.is_empty()).map(
-        move |(t_ms, events)| {
-            let (after, mut text) = (Duration::from_secs_f32(t_ms / 1e3), Vec::new());
-            let time_us = (Duration::from_secs(60 * minute) + after).as_micros() as i64;
-            for (kind, code, value) in events.into_iter().chain([(EventType::SYNCHRONIZATION, 0, 0)]) {
-                write_event(&mut text, Event { time_us, kind, code, value })
-                    .expect("a vector takes any write");
-            }
-            (after, text)
-        },
-    )
+    let frames =
+        moves.chain([(stroke.duration_ms() + 10.0, finger(-1))]).filter(|(_, events)| !events.is_empty());
+    frames.map(|(t_ms, events)| (Duration::from_secs_f32(t_ms / 1e3), events)).collect()
+}
+
+fn text(frames: &[Frame], touch_down: Duration) -> Vec<u8> {
+    let mut text = Vec::new();
+    for (after, events) in frames {
+        let time_us = (touch_down + *after).as_micros() as i64;
+        for &(kind, code, value) in events.iter().chain(&[(EventType::SYNCHRONIZATION, 0, 0)]) {
+            write_event(&mut text, Event { time_us, kind, code, value }).expect("a vector takes any write");
+        }
+    }
+    text
 }

@@ -1,9 +1,18 @@
 //! Who is at the simulated machine, and what they know.
 
-use fastrand::Rng;
-use tacit_factors::pattern::{Dots, Enrolment, Stroke};
+use std::time::Duration;
 
-use crate::hand::Hand;
+use fastrand::Rng;
+use tacit_factors::{
+    pattern::{Dots, Enrolment, Stroke},
+    voice::Sound,
+};
+
+use crate::{
+    cyton::{Act, Forearm},
+    hand::Hand,
+    room::Speaker,
+};
 
 /// The owner is steadier once the pattern is familiar than while enrolling it.
 const ENROLLING: f32 = 1.0;
@@ -13,12 +22,14 @@ const PRACTISED: f32 = 0.6;
 pub enum Person {
     /// Whoever enrolled. No two of their tries are the same
     Owner,
-    /// Knows the dots, but draws in another hand
+    /// Knows the dots and the syllable, but has another hand, arm and voice
     Watcher,
     /// Knows nothing
     Stranger,
-    /// Knows the dots, and plays recordings of the owner at any microphone
+    /// Knows the dots, and plays the owner's voice through a loudspeaker
     Replay,
+    /// Knows the dots, and feeds the owner's last answer straight into the sound card
+    Injection,
     /// Nobody touches anything
     Nobody,
 }
@@ -30,7 +41,12 @@ pub struct People {
     drawn_by_owner: usize,
     /// Whether they can see a grid to aim at.
     pub(crate) on_grid: bool,
+    /// What those who know it say.
+    pub(crate) syllable: String,
+    seed: u64,
     random: Rng,
+    /// Apart from the hand's, so that a seed gives the same strokes whatever else is enrolled.
+    body: Rng,
 }
 
 impl People {
@@ -44,7 +60,8 @@ impl People {
             let mut takes =
                 (0..Enrolment::WANTED_TAKES).map(|_| owner.draw(1.5 * ENROLLING, false, &mut random));
             if takes.all(|take| enrolment.offer(take).is_ok()) && enrolment.is_complete() {
-                return Self { dots, owner, drawn_by_owner: 0, on_grid: false, random };
+                let (syllable, body) = ("ma".to_owned(), Rng::with_seed(!seed));
+                return Self { dots, owner, drawn_by_owner: 0, on_grid: false, syllable, seed, random, body };
             }
         }
     }
@@ -61,12 +78,27 @@ impl People {
                     random,
                 )
             }
-            Person::Watcher | Person::Replay => {
+            Person::Watcher | Person::Replay | Person::Injection => {
                 Hand::new(&self.dots, random).draw(ENROLLING, on_grid, random)
             }
             Person::Stranger => Hand::new(&some_dots(random), random).draw(ENROLLING, on_grid, random),
             Person::Nobody => return None,
         })
+    }
+
+    pub fn forearm_of(&mut self, person: Person, stroke: &Stroke) -> Act {
+        let seed = if person == Person::Owner { self.seed } else { self.body.u64(..) };
+        Forearm::new(seed).act(Duration::from_secs_f32(stroke.duration_ms() / 1e3), &mut self.body)
+    }
+
+    pub fn voice_of(&mut self, person: Person) -> Option<Sound> {
+        let (seed, syllable) = match person {
+            Person::Owner | Person::Replay | Person::Injection => (self.seed, self.syllable.as_str()),
+            Person::Watcher => (self.body.u64(..), self.syllable.as_str()),
+            Person::Stranger => (self.body.u64(..), self.body.choice(["bo", "pi", "mu"])?),
+            Person::Nobody => return None,
+        };
+        Some(Speaker::new(seed).say(syllable, &mut self.body))
     }
 }
 

@@ -1,4 +1,4 @@
-//! A private machine in a temporary folder: a bus, the stand-ins, a touchpad and the real agent.
+//! A private machine in a temporary folder: a bus, the stand-ins, the sensors and the real agent.
 
 use std::{
     fs::{self, File, Permissions},
@@ -11,6 +11,7 @@ use std::{
 };
 
 use anyhow::{Context, Result, ensure};
+use tacit_factors::Factor;
 use tacit_protocol::{Client, ClientError, EnrollMode, Sitting};
 use tempfile::TempDir;
 use tokio::{
@@ -20,11 +21,14 @@ use tokio::{
 use zbus::{Connection, connection::Builder};
 
 use crate::{
-    Machine, Pacing, Password, People, Person, Session,
+    Machine, Pacing, Password, Person, Session,
+    chair::Chair,
+    cyton::Cyton,
     logind::{self, Shared},
     pad::Pad,
     polkit,
     process::Daemon,
+    room::SoundCard,
 };
 
 /// The simulated touchpad's name in the configuration.
@@ -78,7 +82,8 @@ impl World {
             polkit: Password::Typed,
         };
         let machine = Shared(Arc::new(Mutex::new(machine)));
-        let pad = Arc::new(Pad::new(People::new(setup.seed), root.join("person")));
+        let pad = Arc::new(Pad::new(Chair::new(setup.seed, root.join("person"))?));
+        pad.chair.cyton.plug(&root.join("cyton"))?;
         let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(1).enable_all().build()?;
         let stand_ins = runtime.block_on(async {
             let connection = Builder::unix_stream(UnixStream::connect(root.join("bus")).await?.into_std()?)
@@ -88,6 +93,7 @@ impl World {
             polkit::serve(&connection, &machine).await?;
             let resets = setup.reset.then(|| (root.join("bus"), setup.user.clone()));
             tokio::spawn(serve_pad(UnixListener::bind(root.join("pad"))?, pad.clone(), resets));
+            tokio::spawn(serve_sound(UnixListener::bind(root.join("sound"))?, pad.chair.clone()));
             anyhow::Ok(connection)
         })?;
 
@@ -97,7 +103,7 @@ impl World {
         Ok(world)
     }
 
-    /// A file or folder of this world: `bus`, `pad`, `pam`, `pam_tacit.so`, `etc`, `state` or `agent.log`.
+    /// A file or folder of this world: `bus`, `pad`, `cyton`, `sound`, `pam`, `pam_tacit.so`, `etc`, `state` or `agent.log`.
     pub fn path(&self, name: &str) -> PathBuf {
         self.folder.path().join(name)
     }
@@ -112,6 +118,27 @@ impl World {
 
     pub fn pace(&self, pacing: Pacing) {
         *self.pad.pacing.lock().expect("no holder panics") = pacing;
+        self.cyton().alter(|conditions| conditions.pacing = pacing);
+        self.card().pace(pacing);
+    }
+
+    /// It is plugged in at `cyton`.
+    pub fn cyton(&self) -> &Cyton {
+        &self.pad.chair.cyton
+    }
+
+    pub fn card(&self) -> &SoundCard {
+        &self.pad.chair.card
+    }
+
+    /// Has `person` speak, whoever draws.
+    pub fn lend_voice(&self, person: Person) {
+        *self.pad.chair.other_voice.lock().expect("no holder panics") = Some(person);
+    }
+
+    /// From now on, whatever is asked for. At first it is "ma".
+    pub fn say(&self, syllable: &str) {
+        self.pad.chair.people().syllable = syllable.to_owned();
     }
 
     /// Whether people draw over the whole pad, which stands for the grid.
@@ -129,9 +156,9 @@ impl World {
     }
 
     /// Enrols whoever is at the pad, through the agent.
-    pub fn enrol(&self) -> Result<()> {
-        let sitting = Sitting { user: self.setup.user.clone(), ..Sitting::default() };
-        self.ask(async |agent| agent.enroll("pattern", EnrollMode::New, &sitting, drop).await)?;
+    pub fn enrol(&self, factor: Factor) -> Result<()> {
+        let sitting = Sitting { user: self.setup.user.clone(), tone: Some(true), ..Sitting::default() };
+        self.ask(async |agent| agent.enroll(factor.name(), EnrollMode::New, &sitting, drop, drop).await)?;
         Ok(())
     }
 
@@ -213,6 +240,8 @@ fn lay_out(root: &Path, Setup { binaries, user, uid, profile, .. }: &Setup) -> R
     let config = format!(
         "[[rule]]\nservices = [\"tacit\"]\nprofile = \"{profile}\"\n\n\
          [[device]]\nname = \"{PAD}\"\nsocket = \"{here}/pad\"\n\n\
+         [emg]\nallow_virtual = true\nport = \"{here}/cyton\"\n\n\
+         [voice]\nsocket = \"{here}/sound\"\n\n\
          [screen]\ndisplay = \"none\"\n"
     );
     write(root, "etc/tacit.toml", &config)?;
@@ -265,5 +294,13 @@ async fn serve_pad(listener: UnixListener, pad: Arc<Pad>, resets: Option<(PathBu
             let (bus, user) = resets?;
             Client::connect(Some(&bus), PATIENCE).await.ok()?.reset(&user).await.ok()
         });
+    }
+}
+
+async fn serve_sound(listener: UnixListener, chair: Arc<Chair>) -> std::io::Result<()> {
+    loop {
+        let (agent, chair) = (listener.accept().await?.0.into_std()?, chair.clone());
+        agent.set_nonblocking(false)?;
+        std::thread::spawn(move || chair.serve_sound(agent));
     }
 }

@@ -1,19 +1,21 @@
 //! Enrolment on the screen: choose, repeat on the grid, repeat without it, and confirm.
 
-use std::time::Duration;
-
 use tacit_factors::pattern::{Dots, Drawn, Enrolment, Offer, Stroke};
 use tacit_protocol::Error;
 use tacit_screen::{Stage, Strength};
+use tacit_sensors::touch::Device;
 
-use super::{Sitter, Taken, refused};
+use super::{
+    refused,
+    sitter::{FAREWELL, Sitter},
+};
+use crate::store::Taken;
 
 const ON_GRID: usize = Enrolment::MIN_TAKES;
 const HIDDEN: usize = Enrolment::MIN_TAKES;
 const WANTED: usize = ON_GRID + HIDDEN + 1;
 /// Strokes with guessable or other dots, before the enrolment fails.
 const MOST_MISSES: usize = 8;
-const FAREWELL: Duration = Duration::from_millis(1200);
 
 /// The takes that are drawn on the grid.
 struct OnGrid<'a> {
@@ -35,7 +37,7 @@ pub(super) async fn takes<Look, L>(
 ) -> Result<Taken, Error>
 where
     L: Fn() -> Look,
-    Look: Future<Output = Result<Vec<super::Device>, Error>>,
+    Look: Future<Output = Result<Vec<Device>, Error>>,
 {
     let allow_guessable = allow_guessable || !known.is_empty();
     let mut grid = OnGrid {

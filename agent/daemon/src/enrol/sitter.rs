@@ -7,10 +7,16 @@ use tacit_protocol::{Error, Prompt};
 use tacit_screen::Stage;
 use tacit_sensors::touch::Device;
 
-use crate::{agent::unavailable, call::Call, capture::Capture};
+use crate::{
+    agent::unavailable,
+    call::Call,
+    capture::{Capture, Touched},
+};
 
 /// For each stroke. Someone who is choosing a pattern needs time to think.
-const TIME_LIMIT: Duration = Duration::from_secs(60);
+pub(super) const TIME_LIMIT: Duration = Duration::from_secs(60);
+/// How long the screen says that an enrolment is complete.
+pub(super) const FAREWELL: Duration = Duration::from_millis(1200);
 
 /// The first stroke chooses among the devices that `look` gives, and the others are then given back.
 pub(super) struct Sitter<'a, L> {
@@ -33,7 +39,7 @@ where
             devices.retain(|device| chosen.as_ref().is_none_or(|chosen| chosen.id == device.id));
             if devices.is_empty() { Err(gone()) } else { Ok(devices) }
         };
-        let (device, drawn) = self.capture.stroke(TIME_LIMIT, look_at_chosen).await?;
+        let Touched { device, drawn, .. } = self.capture.stroke(TIME_LIMIT, look_at_chosen).await?;
         self.capture.hold(std::slice::from_ref(self.chosen.insert(device))).await?;
         Ok(drawn)
     }

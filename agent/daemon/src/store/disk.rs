@@ -23,6 +23,11 @@ pub(super) fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     sync_entry(path)
 }
 
+/// Whole after a crash or on a full disk, but perhaps not after a power cut.
+pub(super) fn replace_unflushed(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    Ok(written_beside(path, bytes)?.persist(path).map(drop)?)
+}
+
 /// Fails if `path` exists.
 pub(super) fn create(path: &Path, bytes: &[u8]) -> io::Result<()> {
     beside(path, bytes)?.persist_noclobber(path)?;
@@ -36,10 +41,13 @@ pub(super) fn sync_entry(path: &Path) -> io::Result<()> {
 
 fn beside(path: &Path, bytes: &[u8]) -> io::Result<NamedTempFile> {
     make_folder(folder_of(path))?;
+    let file = written_beside(path, bytes)?;
+    file.as_file().sync_all().map(|()| file)
+}
+
+fn written_beside(path: &Path, bytes: &[u8]) -> io::Result<NamedTempFile> {
     let mut file = NamedTempFile::new_in(folder_of(path))?;
-    file.write_all(bytes)?;
-    file.as_file().sync_all()?;
-    Ok(file)
+    file.write_all(bytes).map(|()| file)
 }
 
 fn folder_of(path: &Path) -> &Path {

@@ -4,56 +4,49 @@
 //! key
 //! enrolled/NAME
 //! users/UID-NAME/pattern
+//! users/UID-NAME/emg
+//! users/UID-NAME/emg-recent
+//! users/UID-NAME/voice
 //! users/UID-NAME/phrase
 //! users/UID-NAME/tries
 //! ```
 
 mod disk;
 mod error;
+mod forearm;
 mod patterns;
+mod records;
 mod seal;
+mod voice;
 
 use std::{
     fs::{self, File, Permissions},
     io,
-    os::unix::fs::{FileExt, MetadataExt, PermissionsExt},
+    os::unix::fs::{MetadataExt, PermissionsExt},
     path::{Path, PathBuf},
     time::SystemTime,
 };
 
 pub use error::StoreError;
+pub use forearm::{Forearm, Recent};
 pub use patterns::{Patterns, Taken};
+pub use records::Record;
 use serde::{Serialize, de::DeserializeOwned};
 use tacit_factors::Factor;
-use tacit_policy::Ledger;
 use tacit_protocol::marker;
-use tacit_screen::Greeting;
 use tokio::{
     sync::{Mutex, MutexGuard},
     task::spawn_blocking,
 };
+pub use voice::{Syllable, Tone, Voice};
 use zeroize::Zeroizing;
 
 use self::seal::{Key, Unsealed};
-use crate::{
-    accounts::{Account, Password},
-    agent::now,
-};
-
-/// The ledger is padded to this, so that its file keeps one size, within one disk sector. It can then be
-/// overwritten in place, whole or not at all, with one flush where a rename needs two, and on a full disk.
-const LEDGER_BYTES: usize = 256;
+use crate::accounts::{Account, Password};
 
 pub struct Store {
     folder: PathBuf,
     writer: Mutex<()>,
-}
-
-#[derive(Clone, Copy)]
-pub enum Record {
-    Takes(Factor),
-    Greeting,
-    Ledger,
 }
 
 impl Store {
@@ -77,7 +70,11 @@ impl Store {
 
     /// Whether there is an enrolment, sound or not.
     pub fn is_enrolled(&self, account: &Account) -> bool {
-        Factor::ALL.iter().any(|&factor| self.path(account, Record::Takes(factor)).exists())
+        Factor::ALL.iter().any(|&factor| self.has(account, factor))
+    }
+
+    pub fn has(&self, account: &Account, factor: Factor) -> bool {
+        self.path(account, Record::Takes(factor)).exists()
     }
 
     /// A hint for the module, so a full disk is no error.
@@ -116,26 +113,6 @@ impl Store {
         Ok(users)
     }
 
-    pub fn patterns(&self, account: &Account) -> Result<Option<Patterns>, StoreError> {
-        self.read(account, Record::Takes(Factor::Pattern))
-    }
-
-    pub async fn save_patterns(&self, account: &Account, patterns: &Patterns) -> Result<(), StoreError> {
-        self.save(account, Record::Takes(Factor::Pattern), patterns).await
-    }
-
-    pub fn greeting(&self, account: &Account) -> Result<Option<Greeting>, StoreError> {
-        Ok(self.read(account, Record::Greeting)?.flatten())
-    }
-
-    pub async fn save_greeting(
-        &self,
-        account: &Account,
-        greeting: &Option<Greeting>,
-    ) -> Result<(), StoreError> {
-        self.save(account, Record::Greeting, greeting).await
-    }
-
     async fn save(
         &self,
         account: &Account,
@@ -143,77 +120,18 @@ impl Store {
         content: &impl Serialize,
     ) -> Result<(), StoreError> {
         let path = self.path(account, record);
-        let content =
-            Zeroizing::new(postcard::to_stdvec(content).map_err(io::Error::other).map_err(at(&path))?);
-        let (sealed, target) = (self.seal(account, record, &content)?, path.clone());
+        let (sealed, target) = (self.encode(account, record, content)?, path.clone());
         in_background(move || disk::replace(&target, &sealed)).await.map_err(at(&path))
     }
 
-    /// A missing ledger has seen no password, so deleting it opens no door that a password guards.
-    pub fn ledger(&self, account: &Account) -> Result<Ledger, StoreError> {
-        Ok(self.read(account, Record::Ledger)?.unwrap_or_default())
-    }
-
-    /// For changes in the user's favour, which a power cut may undo without harm.
-    pub fn write_ledger(&self, account: &Account, ledger: &Ledger) -> Result<File, StoreError> {
-        let path = self.path(account, Record::Ledger);
-        let mut content = [0; LEDGER_BYTES];
-        postcard::to_slice(ledger, &mut content).map_err(io::Error::other).map_err(at(&path))?;
-        let sealed = self.seal(account, Record::Ledger, &content)?;
-        let written = match File::options().write(true).open(&path) {
-            Ok(file) => file.write_all_at(&sealed, 0).map(|()| file),
-            Err(error) if error.kind() == io::ErrorKind::NotFound => {
-                disk::create(&path, &sealed).and_then(|()| File::open(&path))
-            }
-            Err(error) => Err(error),
-        };
-        written.map_err(at(&path))
-    }
-
-    pub async fn write_ledger_durably(&self, account: &Account, ledger: Ledger) -> Result<(), StoreError> {
-        let file = self.write_ledger(account, &ledger)?;
-        in_background(move || file.sync_data()).await.map_err(at(&self.path(account, Record::Ledger)))
-    }
-
-    /// Deletes what opens, and sets aside what does not. Returns sentences that say where.
-    pub fn remove(&self, account: &Account) -> Result<String, StoreError> {
-        let mut kept = String::new();
-        for record in
-            Factor::ALL.iter().map(|&factor| Record::Takes(factor)).chain([Record::Greeting, Record::Ledger])
-        {
-            kept.extend(self.set_aside_if_damaged(account, record)?);
-            let path = self.path(account, record);
-            if path.exists() {
-                fs::remove_file(&path).and_then(|()| disk::sync_entry(&path)).map_err(at(&path))?;
-            }
-        }
-        _ = marker::path(&self.folder, &account.name).map(fs::remove_file);
-        // It stays if it holds a file that was set aside.
-        _ = fs::remove_dir(self.folder_of(account));
-        Ok(kept)
-    }
-
-    /// A file that does not open may yet be wanted, with the right key or a newer Tacit, so it is never destroyed.
-    pub fn set_aside_if_damaged(
+    fn encode(
         &self,
         account: &Account,
         record: Record,
-    ) -> Result<Option<String>, StoreError> {
-        let path = self.path(account, record);
-        let opened = match record {
-            Record::Takes(Factor::Pattern) => self.patterns(account).map(drop),
-            Record::Takes(_) => Ok(()),
-            Record::Greeting => self.greeting(account).map(drop),
-            Record::Ledger => self.ledger(account).map(drop),
-        };
-        match opened {
-            Err(StoreError::Damaged { .. } | StoreError::Newer(..) | StoreError::NoKey(_)) => {}
-            other => return other.map(|()| None),
-        }
-        let names = (now().0..).map(|time| path.with_extension(format!("damaged-{time}")));
-        let aside = names.into_iter().find(|name| !name.exists()).unwrap_or_default();
-        fs::rename(&path, &aside).and_then(|()| disk::sync_entry(&path)).map_err(at(&path))?;
-        Ok(Some(format!(" A file that did not open is kept as {}.", aside.display())))
+        content: &impl Serialize,
+    ) -> Result<Vec<u8>, StoreError> {
+        let content = postcard::to_stdvec(content).map(Zeroizing::new).map_err(io::Error::other);
+        self.seal(account, record, &content.map_err(at(&self.path(account, record)))?)
     }
 
     fn read<T: DeserializeOwned>(&self, account: &Account, record: Record) -> Result<Option<T>, StoreError> {
@@ -259,24 +177,6 @@ impl Store {
 
     fn path(&self, account: &Account, record: Record) -> PathBuf {
         self.folder_of(account).join(record.label())
-    }
-}
-
-impl Record {
-    fn label(self) -> &'static str {
-        match self {
-            Self::Takes(factor) => factor.name(),
-            Self::Greeting => "phrase",
-            Self::Ledger => "tries",
-        }
-    }
-
-    fn remedy(self) -> &'static str {
-        match self {
-            Self::Takes(_) => "tacit remove, then tacit enroll",
-            Self::Greeting => "tacit phrase",
-            Self::Ledger => "sudo tacit reset",
-        }
     }
 }
 

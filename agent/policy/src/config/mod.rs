@@ -1,6 +1,7 @@
 //! The configuration: `tacit.toml`, then its drop-ins. A later file wins.
 
 mod error;
+mod factors;
 mod syntax;
 
 use std::{
@@ -11,7 +12,8 @@ use std::{
 
 pub use error::ConfigError;
 use error::{Source, nearest};
-use tacit_factors::{Bits, pattern::Matcher};
+pub use factors::{EmgSettings, PatternSettings, VoiceSettings};
+use tacit_factors::Bits;
 use toml::Spanned;
 
 use crate::{Profile, Rule, rule::Clause};
@@ -28,15 +30,11 @@ pub struct Config {
     /// In the order in which they are tried.
     clauses: Vec<Clause>,
     pub pattern: PatternSettings,
+    pub emg: EmgSettings,
+    pub voice: VoiceSettings,
     pub display: DisplaySetting,
     /// By the name that the device gives itself.
     pub devices: BTreeMap<String, DeviceSettings>,
-}
-
-#[derive(Clone, Copy, Debug, Default)]
-pub struct PatternSettings {
-    pub matcher: Matcher,
-    pub allow_guessable: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -71,17 +69,26 @@ impl Config {
                 toml::from_str::<syntax::File>(text).map_err(|error| source.syntax_error(&error))?,
             ));
         }
-        let mut profiles = BTreeMap::from(Profile::shipped().map(|profile| (profile.name.clone(), profile)));
+        let mut config = Self::default();
+        for (source, file) in &parsed {
+            config.pattern.update(*source, &file.pattern)?;
+            config.emg.update(*source, &file.emg)?;
+            config.voice.update(*source, &file.voice)?;
+        }
+        let without_liveness = config.voice.without_liveness;
+        let shipped = Profile::shipped(without_liveness);
+        let mut profiles = BTreeMap::from(shipped.map(|profile| (profile.name.clone(), profile)));
         for (source, file) in &parsed {
             for (name, table) in &file.profile {
-                profiles.insert(name.get_ref().clone(), profile(*source, name, table)?);
+                profiles.insert(
+                    name.get_ref().clone(),
+                    Profile { without_liveness, ..profile(*source, name, table)? },
+                );
             }
         }
-        let mut config = Self::default();
         for (source, file) in parsed {
             let clauses = file.rule.into_iter().map(|table| clause(source, table, &profiles));
             config.clauses.splice(..0, clauses.collect::<Result<Vec<_>, _>>()?);
-            config.pattern.update(source, file.pattern)?;
             if let Some(display) = file.screen.display {
                 config.display = DisplaySetting::parse(source, &display)?;
             }
@@ -113,7 +120,7 @@ impl Config {
 
 fn profile(source: Source, name: &Spanned<String>, table: &syntax::Profile) -> Result<Profile, ConfigError> {
     let text = name.get_ref();
-    if text == OFF || Profile::shipped().iter().any(|shipped| shipped.name == *text) {
+    if text == OFF || Profile::shipped(Bits::ZERO).iter().any(|shipped| shipped.name == *text) {
         return Err(source.error(
             name,
             format!("the profile {text} is built in"),
@@ -130,7 +137,7 @@ fn profile(source: Source, name: &Spanned<String>, table: &syntax::Profile) -> R
     let threshold = Bits::new(*table.bits.get_ref()).filter(|bits| bits.get() >= -Bits::CAP.get());
     let threshold = threshold
         .ok_or_else(|| source.error(&table.bits, "bits is out of range", "Give a number from -8 up."))?;
-    Ok(Profile { name: text.clone(), threshold, needs_screen: table.screen })
+    Ok(Profile { name: text.clone(), threshold, needs_screen: table.screen, ..Profile::quick() })
 }
 
 fn clause(
@@ -191,6 +198,7 @@ fn clause(
             time_limit,
             lift_tolerance,
             trail,
+            cues: table.cues,
             screen,
         }),
     })
@@ -199,20 +207,6 @@ fn clause(
 /// These names reach prompts.
 fn is_plain_name(name: &str) -> bool {
     !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_.@+".contains(&byte))
-}
-
-impl PatternSettings {
-    fn update(&mut self, source: Source, table: syntax::Pattern) -> Result<(), ConfigError> {
-        self.allow_guessable = table.allow_guessable.unwrap_or(self.allow_guessable);
-        if let Some(name) = table.matcher {
-            self.matcher = name.get_ref().parse().map_err(|_| {
-                let known: Vec<_> = Matcher::ALL.iter().map(Matcher::to_string).collect();
-                let advice = nearest(name.get_ref(), known.iter().map(String::as_str));
-                source.error(&name, format!("there is no matcher called {:?}", name.get_ref()), advice)
-            })?;
-        }
-        Ok(())
-    }
 }
 
 impl DisplaySetting {
@@ -237,10 +231,7 @@ impl DeviceSettings {
         self.built_in = table.built_in.or(self.built_in);
         self.output = table.output.or(self.output.take());
         if let Some(socket) = table.socket {
-            if !socket.get_ref().is_absolute() {
-                return Err(source.error(&socket, "the socket's path is relative", "Start it with /."));
-            }
-            self.socket = Some(socket.into_inner());
+            self.socket = Some(factors::absolute(source, &socket)?);
         }
         if let Some(numbers) = table.calibration {
             let sound = |[a, b, c, d, e, f]: &[f32; 6]| (a * e - b * d).is_normal() && (c + f).is_finite();

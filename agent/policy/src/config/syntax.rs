@@ -11,6 +11,8 @@ pub(super) struct File {
     pub(super) rule: Vec<Rule>,
     pub(super) profile: BTreeMap<Spanned<String>, Profile>,
     pub(super) pattern: Pattern,
+    pub(super) emg: Emg,
+    pub(super) voice: Voice,
     pub(super) screen: Screen,
     pub(super) device: Vec<Device>,
 }
@@ -26,6 +28,7 @@ pub(super) struct Rule {
     pub(super) time_limit: Option<Spanned<u64>>,
     pub(super) lift_tolerance_ms: Option<Spanned<u64>>,
     pub(super) trail: Option<bool>,
+    pub(super) cues: Option<bool>,
     pub(super) screen: Option<Spanned<bool>>,
 }
 
@@ -42,6 +45,25 @@ pub(super) struct Profile {
 pub(super) struct Pattern {
     pub(super) matcher: Option<Spanned<String>>,
     pub(super) allow_guessable: Option<bool>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "an [emg] table")]
+pub(super) struct Emg {
+    pub(super) matcher: Option<Spanned<String>>,
+    pub(super) port: Option<Spanned<PathBuf>>,
+    pub(super) allow_virtual: Option<bool>,
+    pub(super) channels: Option<Spanned<Vec<i64>>>,
+    pub(super) gain: Option<Spanned<i64>>,
+    pub(super) seat: Option<String>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a [voice] table")]
+pub(super) struct Voice {
+    pub(super) matcher: Option<Spanned<String>>,
+    pub(super) bits_without_liveness: Option<Spanned<f64>>,
+    pub(super) socket: Option<Spanned<PathBuf>>,
 }
 
 #[derive(Deserialize)]

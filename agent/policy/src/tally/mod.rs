@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use tacit_factors::{
     Bits, Factor,
+    liveness::Live,
     pattern::{Drawn, Template},
 };
 
@@ -12,96 +13,88 @@ use crate::{ChargedTry, Plan};
 /// The one thing that lets a user in. Only [`Tally::verdict`] makes it.
 pub struct Grant(pub(crate) ChargedTry);
 
-/// The evidence of one charged try.
+/// What the factors of one try have said so far.
 pub struct Tally {
-    charged: ChargedTry,
-    evidence: Evidence,
+    /// `None` in a rehearsal, which therefore grants nothing.
+    charged: Option<ChargedTry>,
+    plan: Plan,
+    right_dots: bool,
+    /// Each as far as it counts.
+    by_factor: BTreeMap<Factor, Bits>,
 }
 
-/// How a practice stroke would have fared. It grants nothing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Rehearsal {
+pub enum Judgement {
     Passed,
     WrongDots,
     WeakEvidence,
 }
 
-struct Evidence {
-    right_dots: bool,
-    by_factor: BTreeMap<Factor, Bits>,
-}
-
 impl ChargedTry {
     pub fn compare(self, template: &Template, drawn: &Drawn) -> Tally {
-        Tally { charged: self, evidence: Evidence::of(template, drawn) }
+        let tally = self.plan.rehearse(template, drawn);
+        Tally { charged: Some(self), ..tally }
     }
 }
 
 impl Plan {
-    pub fn rehearse(&self, template: &Template, drawn: &Drawn) -> Rehearsal {
-        Evidence::of(template, drawn).judge(self)
+    /// Scores a wrong shape too, so that the time taken does not say which check failed.
+    pub fn rehearse(&self, template: &Template, drawn: &Drawn) -> Tally {
+        let right_dots = template.has_dots_of(drawn);
+        let mut tally = Tally { charged: None, plan: self.clone(), right_dots, by_factor: BTreeMap::new() };
+        if let Some(bits) = template.evidence(&drawn.stroke) {
+            tally.add(Factor::Pattern, bits);
+        }
+        tally
     }
 }
 
 impl Tally {
     pub fn verdict(self) -> Option<Grant> {
-        (self.evidence.judge(&self.charged.plan) == Rehearsal::Passed).then_some(Grant(self.charged))
+        let passed = self.judge() == Judgement::Passed;
+        self.charged.filter(|_| passed).map(Grant)
     }
-}
 
-impl Evidence {
-    /// Scores a wrong shape too, so that the time taken does not say which check failed.
-    fn of(template: &Template, drawn: &Drawn) -> Self {
-        let by_factor =
-            template.evidence(&drawn.stroke).map(|bits| (Factor::Pattern, bits)).into_iter().collect();
-        Self { right_dots: template.has_dots_of(drawn), by_factor }
+    pub fn add_forearm(&mut self, bits: Bits) {
+        self.add(Factor::Emg, bits);
+    }
+
+    /// A recording would earn the same bits, so they count only as far as the voice is known to be live.
+    pub fn add_voice(&mut self, bits: Bits, live: Option<Live>) {
+        self.add(Factor::Voice, if live.is_some() { bits } else { bits.at_most(self.plan.without_liveness) });
+    }
+
+    /// Whether the evidence is short, and the voice could still make it up.
+    pub fn wants_voice(&self) -> bool {
+        self.plan.uses(Factor::Voice)
+            && !self.by_factor.contains_key(&Factor::Voice)
+            && self.judge() == Judgement::WeakEvidence
+            && self.judge_with(self.plan.most_from(Factor::Voice)) == Judgement::Passed
     }
 
     /// A planned factor that gave nothing adds 0 bits, but the stroke must have been scored.
-    fn judge(&self, plan: &Plan) -> Rehearsal {
-        let total: Bits = plan
-            .factors
-            .iter()
-            .filter_map(|factor| self.by_factor.get(factor))
-            .map(|bits| bits.capped())
-            .sum();
+    pub fn judge(&self) -> Judgement {
+        self.judge_with(Bits::ZERO)
+    }
+
+    fn judge_with(&self, more: Bits) -> Judgement {
+        let total = self.by_factor.values().copied().sum::<Bits>() + more;
         if !self.right_dots {
-            Rehearsal::WrongDots
-        } else if self.by_factor.contains_key(&Factor::Pattern) && total >= plan.threshold {
-            Rehearsal::Passed
+            Judgement::WrongDots
+        } else if self.by_factor.contains_key(&Factor::Pattern) && total >= self.plan.threshold {
+            Judgement::Passed
         } else {
-            Rehearsal::WeakEvidence
+            Judgement::WeakEvidence
+        }
+    }
+
+    /// A factor speaks once, since the better of two tries would break the promise.
+    fn add(&mut self, factor: Factor, bits: Bits) {
+        if self.plan.uses(factor) {
+            self.by_factor.entry(factor).or_insert(bits.capped().at_most(self.plan.most_from(factor)));
         }
     }
 }
 
 #[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn passes(right_dots: bool, bits: Option<f64>, threshold: f64) -> bool {
-        let by_factor = bits.and_then(Bits::new).map(|bits| (Factor::Pattern, bits)).into_iter().collect();
-        let plan = Plan { threshold: Bits::new(threshold).unwrap(), factors: vec![Factor::Pattern] };
-        Evidence { right_dots, by_factor }.judge(&plan) == Rehearsal::Passed
-    }
-
-    #[test]
-    fn a_pass_needs_the_dots_a_score_and_the_threshold() {
-        let mut random = fastrand::Rng::with_seed(1);
-        for _ in 0..1000 {
-            let (bits, threshold) = (random.f64() * 16.0 - 8.0, random.f64() * 16.0 - 8.0);
-            assert_eq!(passes(true, Some(bits), threshold), bits >= threshold);
-            assert!(!passes(false, Some(bits), threshold));
-            assert!(!passes(true, None, threshold));
-            assert!(!passes(true, Some(f64::NAN), threshold));
-        }
-        assert!(passes(true, Some(0.0), 0.0));
-    }
-
-    #[test]
-    fn one_factor_counts_for_at_most_eight_bits_either_way() {
-        assert!(passes(true, Some(100.0), 8.0));
-        assert!(!passes(true, Some(100.0), 8.1));
-        assert!(passes(true, Some(-100.0), -8.0));
-    }
-}
+mod tests;

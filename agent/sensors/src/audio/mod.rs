@@ -66,10 +66,12 @@ impl Audio {
     pub async fn probe(&self) -> Result<Sound, Fault> {
         Ok(Listening::start(&self.card, session::probe).finish().await?.sound)
     }
+}
 
-    /// Through headphones too. It plays to its end even if the future is dropped.
+impl Card {
+    /// Through headphones too, and whatever state the microphone is in. It plays to its end even if the future is dropped.
     pub async fn cue(&self, cue: Cue) -> Result<(), Fault> {
-        on_thread(&self.card, Side::Speaker, move |card| session::cue(&card, cue)).await
+        on_thread(self, Side::Speaker, move |card| session::cue(&card, cue)).await
     }
 }
 

@@ -110,7 +110,7 @@ impl Recording {
         }
         while let Some(traced) = tracer.pop() {
             match traced {
-                Traced::Stroke(stroke) => recording.strokes.push(stroke),
+                Traced::Stroke(stroke, _) => recording.strokes.push(stroke),
                 Traced::Slight(_) => recording.spoiled = Some(Spoiled::TooSlight),
                 Traced::Spoiled(why) => recording.spoiled = Some(why),
             }

@@ -17,7 +17,8 @@ const HANDOVER_US: i64 = 80_000;
 const HANDOVER_REACH: f32 = 0.25;
 
 pub enum Traced {
-    Stroke(Stroke),
+    /// And its touch-down, on the clock of the events.
+    Stroke(Stroke, Duration),
     /// A tap or a swipe.
     Slight(Stroke),
     Spoiled(Spoiled),
@@ -179,7 +180,9 @@ impl Tracer {
             trail.add(Sample { t_ms: trail.elapsed_ms(time_us), ..last });
         }
         let traced = match (trail.spoiled, Stroke::new(std::mem::take(&mut trail.samples))) {
-            (None, Ok(stroke)) if stroke.is_deliberate() => Traced::Stroke(stroke),
+            (None, Ok(stroke)) if stroke.is_deliberate() => {
+                Traced::Stroke(stroke, Duration::from_micros(trail.start_us.try_into().unwrap_or(0)))
+            }
             // A thumb or a palm that comes and goes beside the drawing finger deserves no remark.
             _ if !self.trails.is_empty() => return,
             (Some(reason), _) => Traced::Spoiled(reason),

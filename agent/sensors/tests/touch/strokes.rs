@@ -117,7 +117,8 @@ fn a_finger_that_is_back_within_the_tolerance_has_not_lifted() {
             .for_each(|event| decoder.push(event).iter().for_each(|report| tracer.push(report)));
         assert_eq!(tracer.is_waiting(), tolerance_ms > 0);
         tracer.stop_waiting();
-        let duration = |traced| if let Traced::Stroke(stroke) = traced { stroke.duration_ms() } else { 0.0 };
+        let duration =
+            |traced| if let Traced::Stroke(stroke, _) = traced { stroke.duration_ms() } else { 0.0 };
         std::iter::from_fn(|| tracer.pop()).map(duration).collect::<Vec<_>>()
     };
     assert_eq!(strokes(200, 300), [830.0]);

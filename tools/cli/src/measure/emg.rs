@@ -152,7 +152,7 @@ impl Method for Forearm {
 #[derive(Serialize)]
 struct Report {
     layouts: Vec<LayoutFit>,
-    /// For the default matcher with eight channels, in later sittings.
+    /// For the default matcher with eight channels, in the sitting of the enrolment.
     shipped_usual_evidence: Bits,
 }
 
@@ -170,7 +170,7 @@ impl fmt::Display for Report {
         let (matcher, bits) = (Matcher::default(), self.shipped_usual_evidence);
         writeln!(
             f,
-            "shipped usual evidence, for {matcher} with {MOST_CHANNELS} channels in later sittings: {bits}"
+            "shipped usual evidence, for {matcher} with {MOST_CHANNELS} channels in the same sitting: {bits}"
         )
     }
 }

@@ -40,6 +40,11 @@ impl Act {
         Self { samples, touch_down: stroke.start, lift: stroke.end }
     }
 
+    /// At the board's rate, from just before touch-down.
+    pub fn samples(&self) -> &[[f32; CHANNELS]] {
+        &self.samples
+    }
+
     /// From touch-down to lift.
     pub fn duration(&self) -> Duration {
         PERIOD * self.lift.saturating_sub(self.touch_down) as u32

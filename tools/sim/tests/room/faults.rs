@@ -45,7 +45,7 @@ async fn a_speaker_that_must_not_play_is_known_beforehand_is_checked_again_and_l
 
         let may_cue = flaw == Flaw::Headphones;
         assert_eq!(bench.listen(None, true).await.unwrap().cue_s.is_some(), may_cue, "{flaw:?}");
-        assert_eq!(opened_earlier.cue(Cue::Draw).await.is_ok(), may_cue, "{flaw:?}");
+        assert_eq!(bench.card.cue(Cue::Draw).await.is_ok(), may_cue, "{flaw:?}");
     }
 }
 

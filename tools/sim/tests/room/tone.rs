@@ -101,7 +101,7 @@ async fn the_probe_is_as_safe_as_the_tone() {
 async fn cues_are_quiet_whole_and_free_of_clicks() {
     let bench = Bench::new(7);
     for (cue, length_s) in [(Cue::Draw, 0.08), (Cue::Granted, 0.16), (Cue::Refused, 0.16)] {
-        bench.audio().await.cue(cue).await.unwrap();
+        bench.card.cue(cue).await.unwrap();
         let played = bench.room.last_played().unwrap();
         assert!(peak(&played) <= 0.05 && (sounding_s(&played) - length_s).abs() < 0.001, "{cue:?}");
         assert!(share_db(&played, |hz| hz > 3_000.0) < -80.0, "{cue:?}");

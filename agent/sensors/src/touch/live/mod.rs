@@ -22,7 +22,8 @@ pub struct Panel {
 }
 
 pub enum Input {
-    Stroke(Stroke),
+    /// And its touch-down, since the zero of the monotonic clock.
+    Stroke(Stroke, Duration),
     /// A tap or a swipe.
     Slight(Stroke),
     Spoiled(Spoiled),
@@ -85,6 +86,15 @@ impl Panel {
             }
         }
         failure.filter(|_| self.open.is_empty()).map_or(Ok(()), Err)
+    }
+
+    /// Whether [`Self::next`] is waiting for a stroke, or only for a cancel. A socket is told which.
+    pub fn want_stroke(&mut self, wanted: bool) {
+        for (_, link) in &mut self.open {
+            if let Link::Socket(socket) = link {
+                socket.wanted = wanted;
+            }
+        }
     }
 
     /// Waits for the next thing that the person does, on whichever device. Safe to cancel.
@@ -187,7 +197,7 @@ impl Reader {
     /// A movement is worth telling only once the reader has `caught_up` with the device.
     fn pop(&mut self, caught_up: bool) -> Option<Input> {
         match self.tracer.pop() {
-            Some(Traced::Stroke(stroke)) => Some(Input::Stroke(stroke)),
+            Some(Traced::Stroke(stroke, down)) => Some(Input::Stroke(stroke, down)),
             Some(Traced::Slight(stroke)) => Some(Input::Slight(stroke)),
             Some(Traced::Spoiled(why)) => Some(Input::Spoiled(why)),
             None => (caught_up && std::mem::take(&mut self.moved)).then_some(Input::Moved),

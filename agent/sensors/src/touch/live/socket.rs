@@ -19,24 +19,33 @@ pub(super) struct Socket {
     reading: Reading,
     /// Made at the first event, which ends the description.
     pub(super) reader: Option<Reader>,
+    pub(super) wanted: bool,
     asked: bool,
 }
 
 impl Socket {
     pub(super) async fn open(path: &Path, reading: Reading) -> io::Result<Self> {
         let stream = BufReader::new(UnixStream::connect(path).await?);
-        Ok(Self { stream, line: Vec::new(), parser: Parser::default(), reading, reader: None, asked: false })
+        Ok(Self {
+            stream,
+            line: Vec::new(),
+            parser: Parser::default(),
+            reading,
+            reader: None,
+            wanted: true,
+            asked: false,
+        })
     }
 
     pub(super) async fn next(&mut self) -> io::Result<Input> {
-        if !self.asked {
+        if self.wanted && !self.asked {
             self.stream.write_all(b"\n").await?;
             self.asked = true;
         }
         loop {
             let caught_up = self.stream.buffer().is_empty();
             if let Some(input) = self.reader.as_mut().and_then(|reader| reader.pop(caught_up)) {
-                self.asked = matches!(input, Input::Moved);
+                self.asked &= matches!(input, Input::Moved);
                 return Ok(input);
             }
             let room = MAX_LINE_BYTES - self.line.len();

@@ -1,23 +1,22 @@
 //! `tacit verify`: an attempt that lets nobody in.
 
+mod recordings;
+
 use std::time::Duration;
 
-use tacit_factors::{
-    Factor,
-    pattern::{Drawn, Stroke},
-};
-use tacit_policy::{Profile, Rehearsal, Rule};
+use tacit_factors::Factor;
+use tacit_policy::{Judgement, Profile, Rule, Usable};
 use tacit_protocol::{Answer, Error, Outcome, Sitting};
 use tacit_screen::{Purpose, Stage};
-use tacit_sensors::touch::Device;
+use tacit_sensors::{audio::Cue, touch::Device};
 
 use crate::{
     agent::{Agent, unavailable},
-    attempt::{Attempt, Stop, door_of},
+    attempt::{Attempt, Manner, Stop, Tried, Tries, door_of},
     call::Call,
     capture::whereabouts,
     logind::Session,
-    sitting::{action_for, is_named, sent_strokes},
+    sitting::{Sent, action_for, is_named},
 };
 
 /// One password is good for this many practice strokes.
@@ -26,7 +25,7 @@ const PRACTICE_STROKES: usize = 5;
 const SHOW_RESULT: Duration = Duration::from_millis(900);
 
 struct Verification<'a> {
-    attempt: Attempt<'a>,
+    attempt: &'a Attempt<'a>,
     call: &'a Call,
     practice: bool,
     passed: usize,
@@ -42,29 +41,29 @@ impl Agent {
         sitting: &Sitting,
     ) -> Result<Answer, Error> {
         let account = self.account(&sitting.user).await?;
-        let sent = sent_strokes(sitting, call)?;
+        let sent = Sent::from(sitting, call)?;
         if practice || sitting.seat.is_some() || !call.may_ask_about(&account) {
             self.polkit.require(call, action_for(sitting, &account, call)).await?;
         }
         if !self.store.is_enrolled(&account) {
             return Err(Stop::NotEnrolled.into());
         }
-        let rule = self.rule_to_verify(service, &account.name)?;
-        let patterns = self.store.patterns(&account)?;
-        let attempt = Attempt::new(self, account, patterns, &rule, door_of(call))?;
-        let mut verification = Verification { attempt, call, practice, passed: 0, drawn: 0 };
-        if let Some(strokes) = sent {
-            verification.of_recordings(sitting, strokes).await?;
-            return Ok(verification.summary(&rule));
-        }
-        let seat = self.seat_for(sitting, &verification.attempt.account, call).await?;
-        let by_default = if service.is_empty() {
-            verification.attempt.patterns.dots.is_some()
-        } else {
-            rule.wants_screen(service)
+        let patterns = self.store.patterns(&account)?.unwrap_or_default();
+        let seat = match sent.factors()[..] {
+            [] => Some(self.seat_for(sitting, &account, call).await?),
+            _ => None,
         };
+        let wanted = |factor| seat.is_some() || factor == Factor::Pattern || sent.factors().contains(&factor);
+        let kit = self.kit(&account, &patterns, seat.as_deref(), wanted);
+        let rule = self.rule_to_verify(service, &account.name, &kit.usable)?;
+        let attempt = Attempt { agent: self, account, patterns, kit, rule: &rule, door: door_of(call) };
+        let mut verification = Verification { attempt: &attempt, call, practice, passed: 0, drawn: 0 };
+        let Some(seat) = seat else { return verification.of_recordings(sitting, sent).await };
+        attempt.plan(&attempt.kit.usable)?;
+        let by_default =
+            if service.is_empty() { attempt.patterns.dots.is_some() } else { rule.wants_screen(service) };
         let screen = rule.profile.needs_screen() || (by_default && sitting.gridless != Some(true));
-        let work = verification.at_seat(sitting, &seat, &rule, screen);
+        let work = verification.at_seat(sitting, &seat, screen);
         if practice {
             self.alone_at(&seat, call, work).await
         } else {
@@ -73,7 +72,7 @@ impl Agent {
     }
 
     /// Without a service, the hardest rule that the user's factors can meet.
-    fn rule_to_verify(&self, service: &str, user: &str) -> Result<Rule, Error> {
+    fn rule_to_verify(&self, service: &str, user: &str, usable: &Usable) -> Result<Rule, Error> {
         let config = self.config()?;
         if !service.is_empty() {
             return config
@@ -81,10 +80,8 @@ impl Agent {
                 .cloned()
                 .ok_or_else(|| unavailable(format!("No rule turns Tacit on for {service:?}.")));
         }
-        let within_reach = config
-            .rules_for(user)
-            .map(|(_, rule)| rule)
-            .filter(|rule| rule.profile.plan(&[Factor::Pattern]).is_ok());
+        let within_reach =
+            config.rules_for(user).map(|(_, rule)| rule).filter(|rule| rule.profile.plan(usable).is_ok());
         let hardest = within_reach
             .max_by(|one, other| one.profile.threshold().get().total_cmp(&other.profile.threshold().get()));
         Ok(hardest.cloned().unwrap_or_else(|| Rule::with(Profile::quick())))
@@ -92,34 +89,26 @@ impl Agent {
 }
 
 impl Verification<'_> {
-    async fn of_recordings(&mut self, sitting: &Sitting, strokes: Vec<Stroke>) -> Result<(), Error> {
-        let device_id = self.attempt.patterns.only(sitting.device.as_deref())?.device_id.clone();
-        for stroke in strokes {
-            self.check_armed()?;
-            let (_, remark) = self.try_once(&device_id, &stroke.into()).await?;
-            self.call.say(remark).await;
-        }
-        Ok(())
-    }
-
-    async fn at_seat(
-        &mut self,
-        sitting: &Sitting,
-        seat: &str,
-        rule: &Rule,
-        screen: bool,
-    ) -> Result<Answer, Error> {
+    async fn at_seat(&mut self, sitting: &Sitting, seat: &str, screen: bool) -> Result<Answer, Error> {
         self.check_armed()?;
         let devices = self.devices(sitting, seat).await?;
         let purpose = |_: Option<&Session>| Purpose::Verify;
-        let mut capture =
-            self.attempt.capture(self.call, seat, &devices, rule, screen.then_some(&purpose)).await?;
+        let manner = Manner {
+            practice: self.practice,
+            shows_text: true,
+            figures: self.call.is_root(),
+            deadline: None,
+        };
+        let mut tries = Tries::begin(self.attempt, seat, manner);
+        let mut capture = self.attempt.capture(self.call, seat, &devices, screen.then_some(&purpose)).await?;
+        let look = || self.devices(sitting, seat);
+        tries.check_sound(&mut capture, look).await?;
         capture.restage(|scene| scene.tries_left = scene.tries_left.filter(|_| !self.practice));
         self.call.say(format!("Draw your pattern {}.", whereabouts(&devices))).await;
         for to_come in (0..if self.practice { PRACTICE_STROKES } else { 1 }).rev() {
-            let (passed, remark) = match capture.stroke(rule.time_limit, || self.devices(sitting, seat)).await
-            {
-                Ok((device, drawn)) => self.try_once(&device.id, &drawn).await?,
+            let look = || self.devices(sitting, seat);
+            let (passed, remark) = match tries.next(&mut capture, self.attempt.rule.time_limit, look).await {
+                Ok(tried) => self.settle(tried)?,
                 Err(_) if self.drawn > 0 => break,
                 Err(error) => return Err(error),
             };
@@ -136,9 +125,10 @@ impl Verification<'_> {
                 )
             });
             self.call.say(remark).await;
+            tries.cue(if passed { Cue::Granted } else { Cue::Refused }).await;
         }
         _ = capture.close(SHOW_RESULT, false).await;
-        Ok(self.summary(rule))
+        Ok(self.summary())
     }
 
     async fn devices(&self, sitting: &Sitting, seat: &str) -> Result<Vec<Device>, Error> {
@@ -158,35 +148,33 @@ impl Verification<'_> {
     }
 
     /// Whether it passed, and what to say.
-    async fn try_once(&mut self, device_id: &str, drawn: &Drawn) -> Result<(bool, String), Error> {
-        let attempt = &self.attempt;
-        let (passed, remark) = if self.practice {
-            let template =
-                attempt.patterns.template(device_id, drawn, attempt.agent.config()?.pattern.matcher)?;
-            match attempt.plan.rehearse(&template, drawn) {
-                Rehearsal::Passed => (true, "Recognised.".to_owned()),
-                Rehearsal::WrongDots => (false, "That is not the enrolled shape.".to_owned()),
-                Rehearsal::WeakEvidence => {
-                    (false, "The right shape, but not drawn in your usual way.".to_owned())
-                }
+    fn settle(&mut self, Tried { tally, advice }: Tried) -> Result<(bool, String), Error> {
+        let judgement = tally.judge();
+        let passed = judgement == Judgement::Passed;
+        let answer = (!self.practice).then(|| self.attempt.answer(tally.verdict(), &advice)).transpose()?;
+        let remark = match (judgement, answer) {
+            (Judgement::Passed, _) => "Recognised.".to_owned(),
+            (_, Some(answer)) => answer.message,
+            (Judgement::WrongDots, None) => "That is not the enrolled shape.".to_owned(),
+            (Judgement::WeakEvidence, None) if advice.is_empty() => {
+                "The right shape, but not drawn in your usual way.".to_owned()
             }
-        } else {
-            match attempt.answer(attempt.judge(device_id, drawn).await?)? {
-                Answer { outcome: Outcome::Granted, .. } => (true, "Recognised.".to_owned()),
-                Answer { message, .. } => (false, message),
-            }
+            (Judgement::WeakEvidence, None) => format!("The right shape. {}", advice.join(" ")),
         };
         self.drawn += 1;
         self.passed += usize::from(passed);
         Ok((passed, remark))
     }
 
-    fn summary(&self, rule: &Rule) -> Answer {
+    fn summary(&self) -> Answer {
         let Self { passed, drawn, .. } = *self;
         tracing::info!(user = ?self.attempt.account.name, by = self.call.uid, self.practice, "Verified: {passed} of {drawn}");
         Answer {
             outcome: if passed == drawn { Outcome::Verified } else { Outcome::Refused },
-            message: format!("{passed} of {drawn} passed under the profile {}.", rule.profile.name()),
+            message: format!(
+                "{passed} of {drawn} passed under the profile {}.",
+                self.attempt.rule.profile.name()
+            ),
         }
     }
 }

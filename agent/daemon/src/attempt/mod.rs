@@ -1,9 +1,13 @@
 //! An attempt: request, caller check, profile, capture, evidence, verdict.
 
-use tacit_factors::{Factor, pattern::Drawn};
-use tacit_policy::{Door, Grant, Off, Plan, Rule};
+mod kit;
+mod tries;
+
+pub use kit::Kit;
+use tacit_policy::{Door, Grant, Off, Plan, Rule, Shortfall, Usable};
 use tacit_protocol::{Answer, Error, Outcome, Request};
 use tacit_sensors::touch::Device;
+pub use tries::{Manner, Tried, Tries};
 
 use crate::{
     accounts::{Account, Password},
@@ -29,7 +33,9 @@ pub struct Attempt<'a> {
     pub agent: &'a Agent,
     pub account: Account,
     pub patterns: Patterns,
-    pub plan: Plan,
+    /// Empty until [`Self::equip`].
+    pub kit: Kit,
+    pub rule: &'a Rule,
     pub door: Door,
 }
 
@@ -43,7 +49,6 @@ struct Enrolled {
 /// A request that has passed every check, and could start.
 struct Admitted<'a> {
     attempt: Attempt<'a>,
-    rule: &'a Rule,
     seat: String,
     devices: Vec<Device>,
 }
@@ -61,25 +66,37 @@ impl Agent {
     }
 
     async fn run(&self, call: &Call, request: &Request) -> Result<Answer, Stop> {
-        let Admitted { attempt, rule, seat, devices } = self.prepare(call, request).await?;
+        let Admitted { attempt, seat, devices } = self.prepare(call, request).await?;
+        let enrolment = self.store.edition(&attempt.account);
         // Every check is made again while we wait, so that a lock, a removal or a switch of user takes effect.
         let look = || async {
-            match self.prepare(call, request).await {
+            match self.admit(call, request).await {
                 Ok(now) if now.seat != seat => Err(seat_taken()),
-                Ok(now) if now.attempt.patterns != attempt.patterns => {
+                Ok(now)
+                    if now.attempt.patterns != attempt.patterns
+                        || self.store.edition(&attempt.account) != enrolment =>
+                {
                     Err(unavailable("The enrolment has changed."))
                 }
                 Err(Stop::Quietly(_)) => Err(seat_taken()),
                 now => Ok(now?.devices),
             }
         };
-        let approval = Approval { attempt: &attempt, call, request, rule };
+        let approval = Approval { attempt: &attempt, call, request };
         let answer = self.answer_at(&seat, call, approval.run(&seat, &devices, look)).await?;
         tracing::info!(user = ?attempt.account.name, service = ?request.service, pid = call.pid, "{:?}", answer.outcome);
         Ok(answer)
     }
 
     async fn prepare(&self, call: &Call, request: &Request) -> Result<Admitted<'_>, Stop> {
+        let mut admitted = self.admit(call, request).await?;
+        admitted.attempt.equip(&admitted.seat)?;
+        admitted.attempt.check_armed()?;
+        Ok(admitted)
+    }
+
+    /// Leaves out the lockout, since a try that is under way has already been charged.
+    async fn admit(&self, call: &Call, request: &Request) -> Result<Admitted<'_>, Stop> {
         // logind answers while the store is read. Its failure matters only if the user is enrolled.
         let origin = async { Ok(self.origin(call, request).await) };
         let (origin, Enrolled { account, patterns, devices }) =
@@ -94,14 +111,16 @@ impl Agent {
 
         self.polkit.check_not_asking_through(&request.service)?;
         let door = if request.second_factor == Some(true) { Door::SecondFactor } else { door_of(call) };
-        let attempt = Attempt::new(self, account, patterns?, rule, door)?;
-        attempt.check_armed()?;
+        let patterns = patterns?
+            .ok_or_else(|| unavailable(format!("Tacit is unavailable: {}.", Shortfall::NoPattern)))?;
+        let attempt = Attempt { agent: self, account, patterns, kit: Kit::default(), rule, door };
+        attempt.check_password_is_set()?;
         self.seats.check_not_paused(caller.seat())?;
         if rule.profile.needs_screen() && !self.could_take_screen(caller.seat()) {
             return Err(no_screen(rule).into());
         }
         let devices = attempt.devices_among(devices?, caller.seat())?;
-        Ok(Admitted { attempt, rule, seat: caller.seat().to_owned(), devices })
+        Ok(Admitted { attempt, seat: caller.seat().to_owned(), devices })
     }
 
     async fn enrolled(&self, call: &Call, request: &Request) -> Result<Enrolled, Stop> {
@@ -128,27 +147,29 @@ pub fn door_of(call: &Call) -> Door {
     if call.is_root() { Door::Root } else { Door::Own }
 }
 
-impl<'a> Attempt<'a> {
-    pub fn new(
-        agent: &'a Agent,
-        account: Account,
-        patterns: Option<Patterns>,
-        rule: &Rule,
-        door: Door,
-    ) -> Result<Self, Error> {
-        let patterns = patterns.unwrap_or_default();
-        let usable: &[Factor] = if patterns.devices.is_empty() { &[] } else { &[Factor::Pattern] };
-        let plan = rule
-            .profile
-            .plan(usable)
-            .map_err(|shortfall| unavailable(format!("Tacit is unavailable: {shortfall}.")))?;
-        Ok(Self { agent, account, patterns, plan, door })
+impl Attempt<'_> {
+    /// Reads the other factors that the rule can use.
+    fn equip(&mut self, seat: &str) -> Result<Plan, Error> {
+        self.kit = self
+            .agent
+            .kit(&self.account, &self.patterns, Some(seat), |factor| self.rule.profile.uses(factor));
+        self.plan(&self.kit.usable)
+    }
+
+    pub fn plan(&self, usable: &Usable) -> Result<Plan, Error> {
+        let plan = self.rule.profile.plan(usable);
+        plan.map_err(|shortfall| unavailable(format!("Tacit is unavailable: {shortfall}.")))
+    }
+
+    fn check_password_is_set(&self) -> Result<(), Error> {
+        match self.account.password {
+            Password::Set => Ok(()),
+            _ => Err(unavailable("Tacit is off for an account whose password is locked or empty.")),
+        }
     }
 
     pub fn check_armed(&self) -> Result<(), Stop> {
-        if self.account.password != Password::Set {
-            return Err(unavailable("Tacit is off for an account whose password is locked or empty.").into());
-        }
+        self.check_password_is_set()?;
         self.agent
             .store
             .ledger(&self.account)
@@ -168,21 +189,8 @@ impl<'a> Attempt<'a> {
         devices::usable(found, seat, |device| self.patterns.on(&device.id).is_some(), absent)
     }
 
-    /// Charges a try on disk, and only then compares.
-    pub async fn judge(&self, device_id: &str, drawn: &Drawn) -> Result<Option<Grant>, Error> {
-        let Self { agent, account, .. } = self;
-        let matcher = agent.config()?.pattern.matcher;
-        let charge =
-            agent.store.ledger(account)?.charge(self.door, &self.plan, now()).map_err(unavailable)?;
-        let commit = charge.commit(|ledger| agent.store.write_ledger_durably(account, ledger));
-        // The template is derived while the disk flushes.
-        let (charged, template) =
-            tokio::join!(biased; commit, async { self.patterns.template(device_id, drawn, matcher) });
-        Ok(charged?.compare(&template?, drawn).verdict())
-    }
-
     /// The only place where [`Outcome::Granted`] is said.
-    pub fn answer(&self, grant: Option<Grant>) -> Result<Answer, Error> {
+    pub fn answer(&self, grant: Option<Grant>, advice: &[String]) -> Result<Answer, Error> {
         let mut ledger = self.agent.store.ledger(&self.account)?;
         if let Some(grant) = grant {
             ledger.refund(&grant);
@@ -194,7 +202,8 @@ impl<'a> Attempt<'a> {
             Ok(tries) => format!("{tries} tries left."),
             Err(off) => off.to_string(),
         };
-        Ok(Answer { outcome: Outcome::Refused, message: format!("Not recognised. {next}") })
+        let sentences = [&["Not recognised.".to_owned()], advice, &[next]].concat();
+        Ok(Answer { outcome: Outcome::Refused, message: sentences.join(" ") })
     }
 }
 

@@ -1,0 +1,207 @@
+//! One try after another: the stroke with the forearm, the charge, and the voice if it could decide.
+
+use std::time::Duration;
+
+use futures_util::future::OptionFuture;
+use tacit_factors::{
+    Factor,
+    emg::{Analysis, Take},
+    pattern::Drawn,
+};
+use tacit_policy::{Plan, Tally, Usable};
+use tacit_protocol::Error;
+use tacit_sensors::{
+    audio::{Audio, Cue},
+    touch::Device,
+};
+use tokio::time::Instant;
+
+use super::Attempt;
+use crate::{
+    agent::{now, sentence, unavailable},
+    capture::{Capture, Touched},
+    forearm::{Lost, Recorder},
+    voice::{self, Cues, Hearing},
+};
+
+/// The sensors of an attempt, other than those that draw. A fault in one, until the try is charged, costs nothing:
+/// the attempt goes on without it if the rest can reach the threshold, and otherwise ends.
+pub struct Tries<'a> {
+    attempt: &'a Attempt<'a>,
+    manner: Manner,
+    usable: Usable,
+    recorder: Option<Recorder>,
+    audio: Option<Audio>,
+    cues: Cues,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Manner {
+    /// Nothing is charged, and nothing can be granted.
+    pub practice: bool,
+    /// Whether the caller is known to show what it is told.
+    pub shows_text: bool,
+    /// Whether to tell the caller what the tone's echo measured.
+    pub figures: bool,
+    /// When the caller gives up.
+    pub deadline: Option<Instant>,
+}
+
+pub struct Tried {
+    pub tally: Tally,
+    /// What went wrong with a sensor or its use, which says nothing of the scores.
+    pub advice: Vec<String>,
+}
+
+impl<'a> Tries<'a> {
+    /// The board starts in the background, while the screen is taken.
+    pub fn begin(attempt: &'a Attempt<'a>, seat: &str, manner: Manner) -> Self {
+        let Attempt { agent, kit, rule, .. } = attempt;
+        let mut usable = kit.usable.clone();
+        usable
+            .factors
+            .retain(|&factor| rule.profile.uses(factor) || (factor == Factor::Voice && manner.figures));
+        let cyton = kit.cyton.clone().filter(|_| usable.factors.contains(&Factor::Emg));
+        Self {
+            attempt,
+            manner,
+            usable,
+            recorder: cyton.map(|settings| Recorder::new(agent.start_cyton(settings))),
+            audio: None,
+            cues: if rule.cues == Some(true) { agent.cues(kit.card.as_ref(), seat) } else { Cues::default() },
+        }
+    }
+
+    /// Before each stroke, so that nobody draws for a try that cannot pass or is asked for speech that cannot
+    /// count. A desktop lets go of its sound card once the screen is up.
+    pub async fn check_sound<Look>(
+        &mut self,
+        capture: &mut Capture<'_>,
+        look: impl Fn() -> Look,
+    ) -> Result<(), Error>
+    where
+        Look: Future<Output = Result<Vec<Device>, Error>>,
+    {
+        let card = self.attempt.kit.card.as_ref().filter(|_| self.usable.factors.contains(&Factor::Voice));
+        self.audio = None;
+        match capture.meanwhile(OptionFuture::from(card.map(Audio::open)), look).await? {
+            Some(Ok(audio)) => {
+                if let Some(fault) = audio.tone().err().filter(|_| self.usable.tone) {
+                    self.usable.lose_tone(fault);
+                }
+                self.audio = Some(audio);
+            }
+            Some(Err(fault)) => self.usable.lose(Factor::Voice, fault),
+            None => {}
+        }
+        self.plan().map(drop)
+    }
+
+    pub async fn next<Look>(
+        &mut self,
+        capture: &mut Capture<'_>,
+        time_limit: Duration,
+        look: impl Fn() -> Look,
+    ) -> Result<Tried, Error>
+    where
+        Look: Future<Output = Result<Vec<Device>, Error>>,
+    {
+        self.cue(Cue::Draw).await;
+        let (Touched { device, drawn, .. }, take) = self.stroke(capture, time_limit, &look).await?;
+        let (attempt, Manner { practice, shows_text, figures, deadline }) = (self.attempt, self.manner);
+        let mut tried = attempt.judge(&self.plan()?, &device.id, &drawn, take.as_ref(), practice).await?;
+        if let Some((voice, audio)) = attempt.kit.voice.as_ref().zip(self.audio.as_ref())
+            && (tried.tally.wants_voice() || (figures && voice.tone.band().is_some()))
+        {
+            // Root may watch the echo of a tone that has not shown lips so far.
+            let band = voice.tone.band().filter(|_| self.usable.tone || (figures && audio.tone().is_ok()));
+            let shows_text = shows_text || capture.has_screen();
+            // Nobody is recorded without a sign of it, unless a rule says so.
+            let hearing =
+                Hearing { agent: attempt.agent, audio, band, cue: attempt.rule.cues.unwrap_or(!shows_text) };
+            let heard = hearing.weigh(voice, shows_text, deadline, capture, &look, &mut tried.tally).await?;
+            tried.advice.extend(heard.advice);
+            if let Some(echo) = heard.figures.filter(|_| figures) {
+                capture.call().say(format!("The echo: {echo}.")).await;
+            }
+        }
+        Ok(tried)
+    }
+
+    /// What a try may need after its stroke.
+    pub fn time_after_stroke(&self) -> Duration {
+        if self.usable.factors.contains(&Factor::Voice) { voice::ONE_GO } else { Duration::ZERO }
+    }
+
+    pub async fn cue(&self, cue: Cue) {
+        self.cues.play(cue).await;
+    }
+
+    async fn stroke<Look>(
+        &mut self,
+        capture: &mut Capture<'_>,
+        time_limit: Duration,
+        look: impl Fn() -> Look,
+    ) -> Result<(Touched, Option<Take>), Error>
+    where
+        Look: Future<Output = Result<Vec<Device>, Error>>,
+    {
+        let deadline = Instant::now() + time_limit;
+        if let Some(recorder) = &mut self.recorder {
+            let Lost { why, touched } = match recorder.stroke(capture, deadline, &look).await? {
+                // This needs no template, so it tells nothing of the owner.
+                Ok((touched, take)) => match Analysis::of(&take, self.attempt.agent.config()?.emg.matcher) {
+                    Ok(_) => return Ok((touched, Some(take))),
+                    Err(fault) => Lost { why: fault.to_string(), touched: Some(touched) },
+                },
+                Err(lost) => lost,
+            };
+            self.recorder = None;
+            self.usable.lose(Factor::Emg, &why);
+            self.plan()?;
+            capture.remark(why).await;
+            if let Some(touched) = touched {
+                return Ok((touched, None));
+            }
+        }
+        Ok((capture.stroke(deadline - Instant::now(), look).await?, None))
+    }
+
+    fn plan(&self) -> Result<Plan, Error> {
+        self.attempt.plan(&self.usable)
+    }
+}
+
+impl Attempt<'_> {
+    /// Charges a try on disk, unless it is practice, and only then compares.
+    pub async fn judge(
+        &self,
+        plan: &Plan,
+        device_id: &str,
+        drawn: &Drawn,
+        take: Option<&Take>,
+        practice: bool,
+    ) -> Result<Tried, Error> {
+        let Self { agent, account, .. } = self;
+        let matcher = agent.config()?.pattern.matcher;
+        let charge = || agent.store.ledger(account)?.charge(self.door, plan, now()).map_err(unavailable);
+        let charge = (!practice).then(charge).transpose()?;
+        let commit =
+            charge.map(|charge| charge.commit(|ledger| agent.store.write_ledger_durably(account, ledger)));
+        let forearm = take.zip(self.kit.forearm.as_ref());
+        // The templates are derived while the disk flushes.
+        let (charged, (pattern, forearm)) = tokio::join!(biased; OptionFuture::from(commit), async {
+            let forearm = forearm.map(|(take, forearm)| (take, agent.forearm_template(forearm, take.signal.layout())));
+            (self.patterns.template(device_id, drawn, matcher), forearm)
+        });
+        let mut tally = match charged.transpose()? {
+            Some(charged) => charged.compare(&pattern?, drawn),
+            None => plan.rehearse(&pattern?, drawn),
+        };
+        let advice = forearm.and_then(|(take, derived)| match derived {
+            Ok((template, stored)) => agent.weigh_forearm(account, (&template, stored), take, &mut tally),
+            Err(error) => Some(sentence(&error)),
+        });
+        Ok(Tried { tally, advice: advice.into_iter().collect() })
+    }
+}

@@ -1,0 +1,97 @@
+//! The forearm in an attempt: whether it can be sensed, and what a take of it says.
+
+mod recorder;
+
+pub use recorder::{Lost, Recorder};
+use tacit_factors::{
+    Bits,
+    emg::{Fingerprint, Layout, Take, Template},
+};
+use tacit_policy::Tally;
+use tacit_protocol::Error;
+use tacit_sensors::cyton::{Fault, Gain, Settings};
+
+use crate::{
+    accounts::Account,
+    agent::{Agent, unavailable},
+    store::Forearm,
+};
+
+const REPLAYED: &str =
+    "The Cyton sent a recording that Tacit has had before. Someone may be using its radio channel.";
+
+impl Agent {
+    /// The configured board, if it is at `seat` and its dongle is there. Nothing is opened.
+    pub fn cyton_at(&self, seat: &str) -> Result<(Settings, Layout), Error> {
+        let emg = &self.config()?.emg;
+        let path = emg.port.clone().filter(|_| emg.seat == seat).ok_or_else(|| {
+            unavailable("No Cyton is set up at this seat. Name its port under [emg] in the configuration.")
+        })?;
+        let settings =
+            Settings { path, channels: emg.channels.clone(), gain: Gain::new(emg.gain).unwrap_or_default() };
+        let layout = settings.layout().map_err(unavailable)?;
+        if settings.is_plugged_in() { Ok((settings, layout)) } else { Err(unavailable(Fault::Unplugged)) }
+    }
+
+    /// The board at `seat`, if `forearm` was enrolled with its channels.
+    pub fn cyton_for(&self, forearm: &Forearm, seat: &str) -> Result<Settings, Error> {
+        let (settings, layout) = self.cyton_at(seat)?;
+        forearm_takes(forearm, &layout).map(|_| settings)
+    }
+
+    /// Adds what `take` says. Returns what the person could do better, if anything.
+    pub fn weigh_forearm(
+        &self,
+        account: &Account,
+        (template, stored): (&Template, &[Take]),
+        take: &Take,
+        tally: &mut Tally,
+    ) -> Option<String> {
+        let evidence = match template.evidence(take) {
+            Ok(evidence) => evidence,
+            Err(fault) => return Some(fault.to_string()),
+        };
+        let (fingerprint, mut recent) = (Fingerprint::of(take), self.store.recent(account));
+        if fingerprint.is_replay(stored, &recent.0) {
+            tracing::warn!(user = ?account.name, "{REPLAYED}");
+            tally.add_forearm(Bits::FLOOR);
+            return Some(REPLAYED.to_owned());
+        }
+        // Only streams worth replaying are noted, so nobody else can push them out.
+        if evidence.bits > Bits::ZERO {
+            recent.note(fingerprint);
+            if let Err(error) = self.store.write_recent(account, &recent) {
+                return Some(format!(
+                    "The forearm does not count while a repeat of it could not be known. {error}"
+                ));
+            }
+        }
+        tally.add_forearm(evidence.bits);
+        evidence.doubt.map(|doubt| doubt.to_string())
+    }
+
+    /// For takes of `layout`, with the takes that it was derived from.
+    pub fn forearm_template<'a>(
+        &self,
+        forearm: &'a Forearm,
+        layout: &Layout,
+    ) -> Result<(Template, &'a [Take]), Error> {
+        let takes = forearm_takes(forearm, layout)?;
+        let template = Template::derive(takes, self.config()?.emg.matcher).map_err(|error| {
+            unavailable(format!(
+                "The forearm's enrolment cannot be used: {error}. Run: tacit enroll emg --replace"
+            ))
+        })?;
+        Ok((template, takes))
+    }
+}
+
+fn forearm_takes<'a>(forearm: &'a Forearm, layout: &Layout) -> Result<&'a [Take], Error> {
+    Some(forearm.with(layout)).filter(|takes| !takes.is_empty()).ok_or_else(|| {
+        let enrolled: Vec<_> = forearm.groups().map(|(layout, _)| layout.to_string()).collect();
+        unavailable(format!(
+            "Your forearm is enrolled with {}, not with {layout}. Run: tacit enroll emg",
+            enrolled.join(" and with ")
+        ))
+    })
+}

@@ -1,0 +1,172 @@
+//! The voice in an attempt: which syllable to ask for, and what the answer says.
+
+mod cards;
+mod hearing;
+
+use std::time::Duration;
+
+pub use cards::Cues;
+pub use hearing::{Heard, Hearing, TonePause};
+use ring::rand::{self, SystemRandom};
+use tacit_factors::{
+    Bits,
+    liveness::{Failure, Figures},
+    voice::{Repertoire, Sound, Utterance},
+};
+use tacit_policy::Tally;
+use tacit_protocol::Error;
+use tacit_screen::Stage;
+use tacit_sensors::{audio::Event, touch::Device};
+use tokio::{
+    task::spawn_blocking,
+    time::{Instant, timeout},
+};
+
+use crate::{
+    agent::{Agent, sentence, unavailable},
+    capture::Capture,
+    store::Voice,
+};
+
+const READY: &str = "The microphone is on. Keep still and get ready to speak, or tap to skip.";
+/// From the stroke to the end of an ordinary answer.
+pub const ONE_GO: Duration = Duration::from_secs(5);
+/// The tone fades in a tenth of this, unless its driver hangs.
+const CANCEL_LIMIT: Duration = Duration::from_secs(1);
+
+#[derive(Default)]
+pub struct Weighed {
+    /// What went wrong with the microphone, the timing or the echo.
+    pub advice: Option<String>,
+    pub figures: Option<Figures>,
+}
+
+impl Hearing<'_> {
+    /// Asks for a syllable and adds what it says. With several enrolled and a way to show one, it is chosen at
+    /// random, and otherwise it is the first.
+    pub async fn weigh<Look>(
+        &self,
+        voice: &Voice,
+        shows_text: bool,
+        deadline: Option<Instant>,
+        capture: &mut Capture<'_>,
+        look: impl Fn() -> Look,
+        tally: &mut Tally,
+    ) -> Result<Weighed, Error>
+    where
+        Look: Future<Output = Result<Vec<Device>, Error>>,
+    {
+        let count = if shows_text { voice.syllables.len() } else { 1 };
+        let asked = u32::from_le_bytes(random()?) as usize % count.max(1);
+        let named = voice.syllables.get(asked).filter(|_| count > 1).map(|syllable| syllable.text.as_str());
+        let repertoire = self.agent.derive(voice)?;
+
+        let mut heard = self.ask(named, None, capture, &look).await?;
+        // The speech has not been scored, so a second go gives an impostor no choice between two scores.
+        if let Some(mistimed) = heard.as_ref().ok().and_then(Heard::failure).filter(|why| why.is_timing())
+            && deadline.is_none_or(|deadline| Instant::now() + 2 * ONE_GO < deadline)
+        {
+            heard = self.ask(named, Some(mistimed), capture, &look).await?;
+        }
+        let heard = match heard {
+            Ok(heard) => heard,
+            Err(why) => return Ok(Weighed { advice: Some(why), figures: None }),
+        };
+        let mut advice = heard.failure().map(|failure| failure.to_string());
+        let Heard { utterance, figures, .. } = heard;
+        let score =
+            async { in_background(repertoire.await?, move |known| known.weigh(asked, &utterance)).await };
+        match capture.meanwhile(score, &look).await? {
+            Ok(bits) if tally.wants_voice() => {
+                tally.add_voice(bits, figures.as_ref().and_then(|figures| figures.verdict().ok()));
+            }
+            Ok(_) => {}
+            Err(error) => advice = Some(sentence(&error)),
+        }
+        Ok(Weighed { advice, figures })
+    }
+
+    async fn ask<Look>(
+        &self,
+        syllable: Option<&str>,
+        again: Option<Failure>,
+        capture: &mut Capture<'_>,
+        look: impl Fn() -> Look,
+    ) -> Result<Result<Heard, String>, Error>
+    where
+        Look: Future<Output = Result<Vec<Device>, Error>>,
+    {
+        let again = again.map(|why| why.to_string());
+        capture.restage(|scene| {
+            (scene.stage, scene.remark, scene.syllable) =
+                (Stage::Still, again.clone(), syllable.map(str::to_owned));
+        });
+        capture.meanwhile(self.pause(), &look).await?;
+        capture.tell(again.into_iter().chain([READY.to_owned()]).collect::<Vec<_>>().join(" ")).await;
+        capture.let_a_tap_cancel();
+        let mut listening = self.listen()?;
+        let recording = loop {
+            match capture.meanwhile(listening.next(), &look).await {
+                Ok(Event::SpeakNow) => {
+                    capture.restage(|scene| (scene.stage, scene.remark) = (Stage::Speak, None));
+                    let what = syllable.map_or("your syllable".to_owned(), |text| format!("\"{text}\""));
+                    capture.tell(format!("Say {what} now.")).await;
+                }
+                Ok(Event::Level(_)) => {}
+                Ok(Event::Done(recording)) => break recording,
+                Err(error) => {
+                    _ = timeout(CANCEL_LIMIT, listening.cancel()).await;
+                    return Err(error);
+                }
+            }
+        };
+        drop(listening);
+        capture.restage(|scene| scene.syllable = None);
+        Heard::of(recording).await
+    }
+}
+
+/// What a file says as speech, against whichever syllable it is most like, or else why it is unusable.
+pub async fn weigh_recording(
+    agent: &Agent,
+    voice: &Voice,
+    sound: &Sound,
+) -> Result<Result<Bits, String>, Error> {
+    let (sound, syllables) = (sound.clone(), voice.syllables.len());
+    in_background(agent.derive(voice)?.await?, move |known| {
+        let utterance = Utterance::of(&sound).map_err(|flaw| flaw.to_string())?;
+        let each = (0..syllables).map(|asked| known.weigh(asked, &utterance));
+        Ok(each.reduce(|best, bits| if bits > best { bits } else { best }).unwrap_or(Bits::FLOOR))
+    })
+    .await
+}
+
+impl Agent {
+    /// It starts at once, on another thread, and so is done before the person has spoken.
+    fn derive(
+        &self,
+        voice: &Voice,
+    ) -> Result<impl Future<Output = Result<Repertoire, Error>> + use<>, Error> {
+        let matcher = self.config()?.voice.matcher;
+        let derived = in_background(voice.syllables.clone(), move |syllables| {
+            syllables.iter().map(|syllable| syllable.template(matcher)).collect()
+        });
+        Ok(async { derived.await? })
+    }
+}
+
+/// Speech takes milliseconds to work on, and the agent's own thread must keep answering.
+pub fn in_background<In: Send + 'static, Out: Send + 'static>(
+    input: In,
+    work: impl FnOnce(In) -> Out + Send + 'static,
+) -> impl Future<Output = Result<Out, Error>> {
+    let task = spawn_blocking(move || work(input));
+    async { task.await.map_err(unavailable) }
+}
+
+fn random<const N: usize>() -> Result<[u8; N], Error> {
+    let mut bytes = [0; N];
+    rand::SecureRandom::fill(&SystemRandom::new(), &mut bytes)
+        .map_err(|_| unavailable("The kernel gives no random numbers."))?;
+    Ok(bytes)
+}
