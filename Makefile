@@ -58,17 +58,21 @@ test-vm: all
 bench: all $(DRIVER)
 	@tools/packages.sh run bench
 	$(CARGO) build --locked --release --package tacit-screen --example bench
-	python3 tests/bench.py $(RELEASE) $(DRIVER)
+	python3 -B tests/bench.py $(RELEASE) $(DRIVER) $(DATA) $(BASELINES)
+
+MATCHERS := pattern:default pattern:paper emg:default emg:paper-lof emg:paper-ocsvm voice:default voice:paper
 
 eval: all
-	@test -d "$(DATA)/pattern" || { echo 'Give DATA=DIR, where DIR/pattern holds a folder for each corpus.' >&2; exit 2; }
+	@test -d "$(DATA)/pattern" || { echo 'Give DATA=DIR, where DIR/pattern, DIR/emg and DIR/voice hold a folder for each corpus.' >&2; exit 2; }
 	@mkdir -p $(TARGET)/eval
-	@set -e; for manifest in "$(DATA)"/pattern/*/manifest.csv; do for matcher in default paper; do \
+	@set -e; for pair in $(MATCHERS); do factor=$${pair%:*} matcher=$${pair#*:}; \
+		for manifest in "$(DATA)/$$factor"/*/manifest.csv; do \
 		corpus=$$(basename "$$(dirname "$$manifest")"); echo "$$corpus, $$matcher"; \
-		$(RELEASE)/tacit eval pattern "$$manifest" --matcher $$matcher --scores "$(TARGET)/eval/$$corpus-$$matcher.csv"; \
+		$(RELEASE)/tacit eval $$factor "$$manifest" --matcher $$matcher --scores "$(TARGET)/eval/$$corpus-$$matcher.csv"; \
 	done; done
 	$(RELEASE)/tacit fit pattern "$(DATA)"/pattern/*/manifest.csv
-	DATA="$(abspath $(DATA))" $(CARGO) test --locked --package tacit --test measure -- --ignored --nocapture
+	$(RELEASE)/tacit fit emg "$(DATA)"/emg/*/manifest.csv --learn-from "$(DATA)/emg/myoreadings/manifest.csv"
+	DATA="$(abspath $(DATA))" $(CARGO) test --locked --workspace -- --ignored --nocapture --test-threads=1
 
 install: all
 	install -Dm755 $(RELEASE)/tacit "$(DESTDIR)$(BINDIR)/tacit"
@@ -79,7 +83,8 @@ install: all
 	install -Dm644 -t "$(DESTDIR)$(POLKITDIR)" etc/polkit/org.tacit.policy
 	sed 's|@LIBEXECDIR@|$(LIBEXECDIR)|' etc/systemd/tacitd.service.in | \
 		install -Dm644 /dev/stdin "$(DESTDIR)$(UNITDIR)/tacitd.service"
-	install -Dm644 -t "$(DESTDIR)$(LICENSEDIR)" LICENSE-* agent/screen/fonts/LICENSE-OFL
+	install -Dm644 -t "$(DESTDIR)$(LICENSEDIR)" LICENSE-* $(wildcard agent/*/*/LICENSE-* agent/factors/src/*/LICENSE-* \
+		agent/factors/src/*/*/LICENSE-*)
 	install -dm755 "$(DESTDIR)/etc/tacit" "$(DESTDIR)/etc/tacit/tacit.d"
 	test -e "$(DESTDIR)/etc/tacit/tacit.toml" || install -m644 etc/tacit.toml "$(DESTDIR)/etc/tacit"
 	@if $(LIVE); then systemd-sysusers "$(SYSUSERSDIR)/tacit.conf" && \

@@ -1,4 +1,7 @@
-"""bench.py RELEASE PAM-DRIVER    Times Tacit beside its baselines, in one run. Exits 1 if a target is missed."""
+"""bench.py RELEASE PAM-DRIVER [DATA BASELINES]
+
+Times Tacit beside its baselines, in one run. Exits 1 if a target is missed.
+"""
 
 import os
 import shutil
@@ -6,21 +9,40 @@ import signal
 import statistics
 import subprocess
 import sys
+import tempfile
 import time
 from collections.abc import Callable
 from pathlib import Path
 
+import bench_corpora
+
 ROUNDS = 200
 # The store must be on a disk, and /tmp often is not.
 DISK = "/var/tmp"
+# What each part enrols, and its configuration. A simulated stroke passes by itself unless its matcher is the weak one.
+PARTS = {"pattern": "", "pattern,emg": "", "pattern,voice": "[pattern]\nmatcher = 'paper'"}
 
 
-class Bench:
+class Table:
+    missed = False
+
+    def row(self, what: str, value: float, unit: str, limit: float | None = None) -> None:
+        verdict = "" if limit is None else f"at most {limit:.3g}: {'met' if value <= limit else 'MISSED'}"
+        self.missed |= limit is not None and value > limit
+        print(f"{what:<58}{value:9.3f} {unit:<3} {verdict}")
+
+
+class Bench(Table):
+    """Inside the simulator."""
+
     def __init__(self, driver: str) -> None:
         self.driver = driver
         self.folder = Path(os.environ["TACIT_SIM_DIR"])
         self.user = subprocess.check_output(["id", "-un"], text=True).strip()
-        self.missed = False
+        module = f"{self.folder}/pam_tacit.so bus={self.folder}/bus"
+        stack = f"auth [success=done auth_err=die default=ignore] {module}\nauth required pam_permit.so\n"
+        shutil.copytree(self.folder / "pam", self.folder / "enter")
+        (self.folder / "enter/tacit").write_text(stack)
 
     def drive(self, *arguments: str) -> tuple[int, float]:
         """The result, and the time from pam_start to pam_end in a fresh process."""
@@ -30,20 +52,11 @@ class Bench:
     def pam(self, stacks: str, *options: str) -> tuple[int, float]:
         return self.drive(*options, str(self.folder / stacks), "tacit", self.user)
 
-    def row(self, what: str, value: float, unit: str, limit: float | None = None) -> None:
-        verdict = "" if limit is None else f"at most {limit:g}: {'met' if value <= limit else 'MISSED'}"
-        self.missed |= limit is not None and value > limit
-        print(f"{what:<58}{value:9.3f} {unit:<3} {verdict}")
-
     def agent(self) -> int:
         siblings = Path(f"/proc/{os.getppid()}/task/{os.getppid()}/children").read_text().split()
         return next(int(pid) for pid in siblings if Path(f"/proc/{pid}/comm").read_text() == "tacitd\n")
 
-    def transactions(self) -> None:
-        module = f"{self.folder}/pam_tacit.so bus={self.folder}/bus"
-        stack = f"auth [success=done auth_err=die default=ignore] {module}\nauth required pam_permit.so\n"
-        shutil.copytree(self.folder / "pam", self.folder / "enter")
-        (self.folder / "enter/tacit").write_text(stack)
+    def transactions(self, limit: float | None) -> None:
         cases: dict[str, Callable[[], tuple[int, float]]] = {
             "a whole transaction, start=now": lambda: self.pam("pam"),
             "a whole transaction, start=enter": lambda: self.pam("enter", "-a", ""),
@@ -65,11 +78,21 @@ class Bench:
                 "  as a share of the hash",
                 statistics.median(passed) / yescrypt,
                 "",
-                1 / 8 if "start=now" in name else None,
+                limit if "start=now" in name else None,
             )
 
-    def commands(self) -> None:
-        for command in ["status", "devices", "verify", "enroll --replace"]:
+    def verdicts(self) -> None:
+        """Until the caller's process has ended."""
+        waits, typed = [], []
+        for _ in range(ROUNDS // 2):
+            if self.pam("pam")[0] == 0:
+                waits.append(1e3 * (time.monotonic() - float((self.folder / "heard").read_text())))
+            typed.append(self.pam("enter", "-a", "typed")[1])
+        self.row(f"from the end of capture to the verdict ({len(waits)} passed)", statistics.median(waits), "ms", 20)
+        self.row("what Tacit adds to a typed password", statistics.median(typed), "ms")
+
+    def commands(self, *commands: str) -> None:
+        for command in commands:
             times = []
             for _ in range(20):
                 start = time.perf_counter()
@@ -92,27 +115,56 @@ class Bench:
             "MB",
             10,
         )
+
+    def frozen_agent(self) -> None:
         os.kill(self.agent(), signal.SIGSTOP)
         worst = max(self.pam("enter", "-a", "typed")[1] for _ in range(5))
         os.kill(self.agent(), signal.SIGCONT)
         self.row("a password's longest wait for a frozen agent", worst, "ms", 500)
 
 
+def in_simulator(release: str, driver: str, factors: str) -> bool:
+    bench = Bench(driver)
+    if factors == "pattern":
+        bench.transactions(1 / 8)
+        bench.commands("status", "devices", "verify", "enroll --replace")
+    elif factors == "pattern,emg":
+        bench.transactions(1 / 4)
+        bench.commands("status", "verify", "enroll emg --replace")
+    else:
+        bench.verdicts()
+        bench.commands("status", "enroll voice --replace --tone")
+    bench.agent_at_rest()
+    if factors == "pattern":
+        bench.frozen_agent()
+        bench.screen(release)
+    return bench.missed
+
+
 def main() -> int:
-    release, driver = sys.argv[1:]
-    if "TACIT_SIM_DIR" not in os.environ:
-        simulator = [f"{release}/tacit-sim", "run", "--factors=pattern", "--unpaced", "--"]
-        return subprocess.call([*simulator, sys.executable, *sys.argv], env=os.environ | {"TMPDIR": DISK})
+    release, driver, *rest = sys.argv[1:]
+    if "TACIT_SIM_DIR" in os.environ:
+        return int(in_simulator(release, driver, rest[0]))
     filesystem = subprocess.check_output(["stat", "-f", "-c", "%T", DISK], text=True).strip()
     if filesystem in ("tmpfs", "ramfs"):
         sys.exit(f"{DISK} is not on a disk, so the flush would not be timed.")
-    print(f"Medians of {ROUNDS}, with the store on {filesystem}.")
-    bench = Bench(driver)
-    bench.transactions()
-    bench.commands()
-    bench.agent_at_rest()
-    bench.screen(release)
-    return int(bench.missed)
+    print(f"Medians, with the store on {filesystem}.")
+    table = Table()
+    for factors, config in PARTS.items():
+        print(f"\nWith {factors}", flush=True)
+        with tempfile.NamedTemporaryFile("w") as file:
+            Path(file.name).write_text(config)
+            simulator = [f"{release}/tacit-sim", "run", f"--factors={factors}", f"--config={file.name}", "--unpaced"]
+            command = [*simulator, "--", sys.executable, "-B", sys.argv[0], release, driver, factors]
+            table.missed |= subprocess.call(command, env=os.environ | {"TMPDIR": DISK}) != 0
+    if len(rest) != 2:
+        print("\nGive DATA=DIR and BASELINES=DIR to time eval and inspect beside Python and Praat too.")
+        return int(table.missed)
+    print("\nOn the corpora, in CPU time", flush=True)
+    for what, ours, theirs, limit in bench_corpora.races(f"{release}/tacit", Path(rest[0]), Path(rest[1])):
+        table.row(what, ours, "s")
+        table.row(f"  as a share of its peer's {theirs:.2f} s", ours / theirs, "", limit)
+    return int(table.missed)
 
 
 if __name__ == "__main__":

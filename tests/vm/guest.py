@@ -86,7 +86,7 @@ class Guest:
             -qmp unix:{run}/monitor,server=on,wait=off
             -device virtio-serial -chardev socket,id=agent,path={run}/agent,server=on,wait=off
             -device virtserialport,chardev=agent,name=org.qemu.guest_agent.0
-            -device virtio-rng-pci -device virtio-multitouch-pci
+            -device virtio-rng-pci -device virtio-multitouch-pci -device qemu-xhci
             -virtfs local,path={CHECKOUT},mount_tag=src,security_model=none,readonly=on
             -virtfs local,path={TARGET},mount_tag=build,security_model=none,readonly=on
         """
