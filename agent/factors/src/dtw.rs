@@ -129,12 +129,12 @@ mod tests {
 
     #[test]
     fn an_alignment_gives_the_worked_example_s_path_and_mean() {
-        let (a, b) = ([1.0_f32, 3.0, 4.0, 9.0], [1.0_f32, 1.5, 3.0, 7.0, 8.0]);
+        let (a, b) = ([1.0_f32, 3.0, 4.0, 9.0], [1.0_f32, 1.5, 3.0, 7.5, 8.0]);
         let costs = a.iter().flat_map(|a| b.map(|b| (a - b).abs()));
         let alignment = Alignment::new(Zeroizing::new(costs.collect()), b.len());
         assert_eq!(alignment.path().collect::<Vec<_>>(), [(3, 4), (3, 3), (2, 2), (1, 2), (0, 1), (0, 0)]);
-        // Only 9-7 is both dear and reached by a diagonal step.
-        assert_eq!(alignment.mean_cost(), (0.5 + 1.0 + 2.0 * 2.0 + 1.0) / 9.0);
+        // Only 9-7.5 is both dear and reached by a diagonal step.
+        assert_eq!(alignment.mean_cost(), (0.5 + 1.0 + 2.0 * 1.5 + 1.0) / 9.0);
     }
 
     #[test]
