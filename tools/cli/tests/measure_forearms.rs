@@ -245,3 +245,32 @@ fn a_fit_gives_the_shipped_constants() {
             == include_bytes!("../../../agent/factors/src/emg/synergy/population.bin")
     );
 }
+
+#[test]
+#[ignore = "needs the corpora"]
+fn an_amplifiers_noise_round_and_within_the_stroke_keeps_the_promise() {
+    for name in CORPORA {
+        println!("{name}");
+        let corpus = corpus(name);
+        for (label, pause, size) in
+            [("noise round the stroke", 0, 5.0), ("and 3 s within", 600, 5.0), ("fainter", 600, 1.4)]
+        {
+            let pad = |take: &mut Take| {
+                let signal = &take.signal;
+                let seed = signal.microvolts().iter().map(|value| value.abs()).sum::<f32>().to_bits();
+                let mut random = Rng::with_seed(seed.into());
+                let mut noise = |samples: usize| {
+                    (0..8 * samples).map(|_| size * (random.f32() - 0.5) - 0.6).collect::<Vec<_>>()
+                };
+                let values = [noise(80), signal.microvolts().to_vec(), noise(pause + 30)].concat();
+                take.stroke = Some(80..80 + signal.samples() + pause);
+                take.signal = Signal::new(signal.layout().clone(), signal.full_scale_uv(), values).unwrap();
+            };
+            let rates = measure(label, &corpus, |files| {
+                files.takes.iter_mut().for_each(pad);
+                probes(files).for_each(pad);
+            });
+            assert!(rates.promise <= 1.0, "{name}, {label}");
+        }
+    }
+}

@@ -1,19 +1,28 @@
-use tacit_factors::pattern::{Drawn, Matcher};
+use tacit_factors::{
+    emg,
+    pattern::{Drawn, Matcher},
+    voice,
+};
 use tacit_policy::{Door, Off, UnixTime};
 use tacit_screen::Colour;
 
 use super::*;
 
-/// A released format must open for ever, so a fixture is never made again. Its strokes are generated.
-#[test]
-fn a_store_of_format_1_opens_whole() {
+/// A released format must open for ever, so a fixture is never made again. Its takes are generated.
+fn fixture(name: &str, user: &str, records: [&str; 3]) -> (Store, tempfile::TempDir) {
     let folder = tempfile::tempdir().unwrap();
     let state = folder.path().join("state");
     let store = Store::open(&state).unwrap();
-    for file in ["key", "users/1000-alice/pattern", "users/1000-alice/phrase", "users/1000-alice/tries"] {
-        let fixture = Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures/store-1").join(file);
+    for file in records.map(|record| format!("users/{user}/{record}")).into_iter().chain(["key".to_owned()]) {
+        let fixture = Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures").join(name).join(&file);
         disk::create(&state.join(file), &fs::read(fixture).unwrap()).unwrap();
     }
+    (store, folder)
+}
+
+#[test]
+fn a_store_of_format_1_opens_whole() {
+    let (store, _folder) = fixture("store-1", "1000-alice", ["pattern", "phrase", "tries"]);
     let alice = Account { name: "alice".to_owned(), uid: 1000, password: Password::Set };
 
     let patterns = store.patterns(&alice).unwrap().unwrap();
@@ -28,4 +37,20 @@ fn a_store_of_format_1_opens_whole() {
 
     let tries_at = |time| store.ledger(&alice).unwrap().tries_left(Door::Root, UnixTime(time));
     assert_eq!([tries_at(1_798_900_000), tries_at(1_799_900_000)], [Ok(5), Err(Off::PasswordDue)]);
+}
+
+#[test]
+fn a_forearm_and_a_voice_of_format_1_open_whole() {
+    let (store, _folder) = fixture("store-1-emg-voice", "0-root", ["emg", "emg-recent", "voice"]);
+    let root = Account { name: "root".to_owned(), uid: 0, password: Password::Set };
+
+    let forearm = store.forearm(&root).unwrap().unwrap();
+    let takes = forearm.with(&emg::Layout { rate_hz: 250, channels: vec![1, 3, 5, 7] });
+    assert_eq!((takes.len(), store.recent(&root).0.len()), (10, 1));
+    assert!(takes[0].stroke.is_some() && emg::Template::derive(takes, emg::Matcher::default()).is_ok());
+
+    let Voice { card_name, tone, syllables, .. } = store.voice(&root).unwrap().unwrap();
+    assert!(card_name == "Simulated sound card" && matches!(tone, Tone::Works(_)));
+    assert_eq!((syllables.len(), &syllables[0].text[..], syllables[0].count()), (1, "ba", 5));
+    assert!(syllables[0].template(voice::Matcher::default()).is_ok());
 }
