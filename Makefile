@@ -41,7 +41,7 @@ $(DRIVER): tests/pam-driver.c
 
 demo: all $(DRIVER)
 	@tools/packages.sh run
-	@$(RELEASE)/tacit-sim run --factors pattern --seed 1 -- tools/demo.sh $(DRIVER)
+	@$(RELEASE)/tacit-sim run --seed 1 -- tools/demo.sh $(DRIVER)
 	@$(RELEASE)/tacit-screen --gallery $(TARGET)/scenes --size 1280x800 >/dev/null
 	@printf '\nPictures of every scene of the screen are in %s.\n' $(TARGET)/scenes
 
@@ -72,7 +72,11 @@ eval: all
 	done; done
 	$(RELEASE)/tacit fit pattern "$(DATA)"/pattern/*/manifest.csv
 	$(RELEASE)/tacit fit emg "$(DATA)"/emg/*/manifest.csv --learn-from "$(DATA)/emg/myoreadings/manifest.csv"
-	DATA="$(abspath $(DATA))" $(CARGO) test --locked --workspace -- --ignored --nocapture --test-threads=1
+	python3 tools/voice_conditions.py "$(DATA)/voice" $(TARGET)/eval/conditions
+	$(RELEASE)/tacit fit voice "$(DATA)"/voice/*/manifest.csv $(TARGET)/eval/conditions/*/*/manifest.csv \
+		--learn-from "$(DATA)/voice/asc-mono/manifest.csv" --learn-from "$(DATA)/voice/asc-words/manifest.csv"
+	DATA="$(abspath $(DATA))" CONDITIONS="$(abspath $(TARGET)/eval/conditions)" \
+		$(CARGO) test --locked --workspace -- --ignored --nocapture --test-threads=1
 
 install: all
 	install -Dm755 $(RELEASE)/tacit "$(DESTDIR)$(BINDIR)/tacit"

@@ -164,6 +164,9 @@ def main() -> int:
     for what, ours, theirs, limit in bench_corpora.races(f"{release}/tacit", Path(rest[0]), Path(rest[1])):
         table.row(what, ours, "s")
         table.row(f"  as a share of its peer's {theirs:.2f} s", ours / theirs, "", limit)
+    sys.stdout.flush()
+    praat = [sys.executable, Path(__file__).with_name("praat_check.py"), f"{release}/tacit"]
+    table.missed |= subprocess.call([*map(str, praat), f"{rest[0]}/voice/hillenbrand"]) != 0
     return int(table.missed)
 
 

@@ -22,11 +22,13 @@ try() {
     [ "$outcome" = "$3" ] || { echo "The demo expected: $3" >&2; exit 1; }
 }
 
-echo 'A simulated owner has enrolled a pattern. The module, the agent and libpam are real.'
+echo 'A simulated owner has enrolled. The module, the agent and libpam are real.'
+tacit status | sed 's/^/    /'
 printf '\n1. The owner presses Enter and draws.\n'
 try owner '' 'let in'
-printf '\n2. A stranger tries five times.\n'
-for _ in 1 2 3 4 5; do try stranger '' refused; done
+printf '\n2. Someone who watched draws the same dots, and then a stranger tries four times.\n'
+try watcher '' refused
+for _ in 1 2 3 4; do try stranger '' refused; done
 printf '\n3. Tacit is now off, even for the owner.\n'
 try owner '' refused
 printf '\n4. A wrong password changes nothing. The right one still works, and turns Tacit back on.\n'

@@ -3,16 +3,20 @@
 
 mod bits;
 mod calibration;
+mod consensus;
 mod dtw;
 pub mod emg;
 mod factor;
 pub mod filter;
 pub mod liveness;
+mod matchers;
 pub mod pattern;
+mod quantile;
 mod rates;
 pub mod voice;
 
 pub use bits::Bits;
 pub use calibration::Calibration;
 pub use factor::{Factor, UnknownFactor};
+pub use matchers::UnknownMatcher;
 pub use rates::{Rates, ThresholdRates, Trials};

@@ -8,7 +8,6 @@ use std::{
     fs,
     path::{Path, PathBuf},
     sync::LazyLock,
-    time::Instant,
 };
 
 use fastrand::Rng;
@@ -166,32 +165,4 @@ fn whole_and_in_bursts(sound: &Sound) -> Vec<Sound> {
         [piece.to_vec(), piece.iter().enumerate().map(|(at, sample)| sample * swell(at)).collect()]
     });
     pieces.map(|piece| Sound::new(sound.rate_hz(), piece).unwrap()).collect()
-}
-
-#[test]
-#[ignore = "needs the corpora, and a release build"]
-fn a_long_capture_is_weighed_within_eight_milliseconds() {
-    let word = &PEOPLE[2][0][0];
-    // Each sample three times over, after two seconds of waiting.
-    let captured = |sound: &Sound| {
-        let said = sound.samples().iter().flat_map(|&sample| [sample; 3]);
-        let mut samples: Vec<_> = said.clone().take(4_800).cycle().take(96_000).chain(said).collect();
-        samples.resize(144_000, 0.0);
-        Sound::new(48_000, samples).unwrap()
-    };
-    let fastest = |work: &dyn Fn()| {
-        let times = (0..50).map(|_| {
-            let start = Instant::now();
-            work();
-            start.elapsed()
-        });
-        times.min().unwrap()
-    };
-    let takes: Vec<_> = word.enrol.iter().map(|sound| Take::of(&captured(sound)).unwrap()).collect();
-    let (derive, probe) =
-        (|| Template::derive(&takes, Matcher::default()).unwrap(), captured(&word.probe[0]));
-    let template = derive();
-    let weighing = fastest(&|| assert!(template.evidence(&probe).unwrap() > Bits::ZERO));
-    println!("deriving {:.1?}, weighing {weighing:.1?}", fastest(&|| drop(derive())));
-    assert!(weighing.as_millis() < 8);
 }

@@ -9,6 +9,7 @@ use super::{
     frames::Frames,
     lanes::{Lanes, across},
 };
+use crate::quantile::quantile_among;
 
 /// One channel of steady noise swings this much by chance, and more channels by the root of their number less.
 const CHANCE_SWING_DB: f32 = 5.0;
@@ -59,7 +60,7 @@ impl Activity {
             (each[channel], loud[channel]) = (course.swing, course.loud);
         }
         let mut ranked = loud;
-        let middle = quantile(&mut ranked[..channels], 0.5);
+        let middle = quantile_among(&mut ranked[..channels], 0.5);
         Ok(Self {
             swing: overall.swing,
             channel_swings: each,
@@ -94,7 +95,7 @@ impl Usual {
     pub fn of(takes: &[&Activity]) -> Self {
         let mut swings: Vec<_> = takes.iter().map(|take| take.swing).collect();
         let lowest = |at: usize| takes.iter().map(|take| take.standing[at]).fold(f32::INFINITY, f32::min);
-        Self { swing: quantile(&mut swings, 0.5), lowest_standing: array::from_fn(lowest) }
+        Self { swing: quantile_among(&mut swings, 0.5), lowest_standing: array::from_fn(lowest) }
     }
 }
 
@@ -112,19 +113,13 @@ impl Course {
         let mut levels = Zeroizing::new(levels.collect::<Vec<_>>());
         levels.rotate_left(during.start);
         let (inside, outside) = levels.split_at_mut(during.len());
-        let loud = quantile(inside, 0.95);
+        let loud = quantile_among(inside, 0.95);
         // Beside a long stroke the rest is under a tenth of the take.
         let (rest, around) = if outside.is_empty() {
             (f32::INFINITY, f32::NEG_INFINITY)
         } else {
-            (quantile(outside, 0.25), quantile(outside, 0.75))
+            (quantile_among(outside, 0.25), quantile_among(outside, 0.75))
         };
-        Self { loud, around, swing: loud - quantile(&mut levels, 0.1).min(rest) }
+        Self { loud, around, swing: loud - quantile_among(&mut levels, 0.1).min(rest) }
     }
-}
-
-/// The nearest of some `values`, which it reorders.
-pub(super) fn quantile(values: &mut [f32], share: f32) -> f32 {
-    let rank = (share * (values.len() - 1) as f32).round() as usize;
-    *values.select_nth_unstable_by(rank, f32::total_cmp).1
 }

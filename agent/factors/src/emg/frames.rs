@@ -5,10 +5,10 @@ use std::{f32::consts::TAU, ops::Range};
 use wide::f32x8;
 
 use super::{
-    activity::quantile,
     clean::Clean,
     lanes::{Lanes, across, sum},
 };
+use crate::quantile::quantile;
 
 const FRAME_S: f32 = 0.16;
 const HOPS_IN_A_FRAME: usize = 4;
@@ -86,10 +86,8 @@ impl Frames {
     /// Measures the quiet before the sample `touch_down`.
     pub fn note_quiet(&mut self, touch_down: usize, channels: usize) {
         let before = self.powers.iter().enumerate().take_while(|&(frame, _)| self.centre(frame) < touch_down);
-        let mut powers: Vec<_> = before.map(|(_, &power)| across(power, channels)).collect();
-        if !powers.is_empty() {
-            self.quiet = ABOVE_QUIET * quantile(&mut powers, 0.25);
-        }
+        self.quiet =
+            ABOVE_QUIET * quantile(before.map(|(_, &power)| across(power, channels)), 0.25).unwrap_or(0.0);
     }
 
     /// How far a moment of this power counts, from 0 to 1. An amplifier's noise is the same for everyone, so

@@ -1,7 +1,7 @@
 use std::{fmt, str::FromStr};
 
 use super::{MOST_CHANNELS, calibrations};
-use crate::Calibration;
+use crate::{Calibration, Factor, UnknownMatcher, matchers};
 
 /// A way to weigh how a forearm fired.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -48,17 +48,6 @@ impl FromStr for Matcher {
     type Err = UnknownMatcher;
 
     fn from_str(name: &str) -> Result<Self, UnknownMatcher> {
-        if name.eq_ignore_ascii_case("default") {
-            return Ok(Self::default());
-        }
-        let known = Self::ALL.iter().find(|matcher| matcher.name().eq_ignore_ascii_case(name));
-        known.copied().ok_or_else(|| UnknownMatcher(name.to_owned()))
+        matchers::named(name, Factor::Emg, Self::ALL)
     }
 }
-
-#[derive(Debug, thiserror::Error)]
-#[error(
-    "emg has no matcher called {0:?}. It has: default, {known}",
-    known = Matcher::ALL.iter().map(|matcher| matcher.name()).collect::<Vec<_>>().join(", ")
-)]
-pub struct UnknownMatcher(String);

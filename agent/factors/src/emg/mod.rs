@@ -22,7 +22,7 @@ pub use contact::{Contact, Level, levels, railed_channels};
 pub use enrolment::{Enrolment, EnrolmentError, Hint, Offer};
 pub use gate::{Doubt, Fault};
 pub use lanes::MOST_CHANNELS;
-pub use matcher::{Matcher, UnknownMatcher};
+pub use matcher::Matcher;
 pub use replay::Fingerprint;
 pub use synergy::{Example, Population, Views, spaced_channels};
 pub use take::{Layout, Signal, SignalError, Take};

@@ -36,9 +36,7 @@ fn decibels(power: f32) -> f32 {
 
 /// The value that `share` of them lie below, or 0 if there are none.
 fn quantile(values: impl IntoIterator<Item = f32>, share: f32) -> f32 {
-    let mut values: Vec<_> = values.into_iter().collect();
-    let Some(last) = values.len().checked_sub(1) else { return 0.0 };
-    *values.select_nth_unstable_by((share * last as f32).round() as usize, f32::total_cmp).1
+    crate::quantile::quantile(values, share).unwrap_or(0.0)
 }
 
 /// The greatest of some powers, or 0 if there are none.

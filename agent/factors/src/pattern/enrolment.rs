@@ -3,6 +3,7 @@
 use std::fmt;
 
 use super::{Stroke, guessable::is_guessable, path::Path, shape::Outline};
+use crate::consensus::Consensus;
 
 /// Two strokes of an enrolment agree within this. It is wider than an attempt's tolerance, because the first
 /// strokes have few others to be near.
@@ -10,14 +11,11 @@ const AGREEING_SHAPE: f32 = 0.3;
 /// A stroke that takes this many times as long as every other was interrupted, or the others were.
 const AGREEING_TEMPO: f32 = 2.0;
 
-/// An enrolment under way. It keeps the largest group of strokes that agree, so that no single stroke, not
-/// even the first, decides what the pattern is.
+/// An enrolment under way.
 pub struct Enrolment {
     known: Option<Vec<Outline>>,
     allow_guessable: bool,
-    candidates: Vec<Candidate>,
-    /// The first group to have reached the largest size.
-    kept_group: usize,
+    candidates: Consensus<Candidate>,
     offered: usize,
     unlike_known: usize,
 }
@@ -27,8 +25,6 @@ struct Candidate {
     outline: Outline,
     duration_ms: f32,
     guessable: bool,
-    /// Shared by candidates that agree, directly or through others.
-    group: usize,
 }
 
 impl Candidate {
@@ -53,8 +49,7 @@ impl Enrolment {
         Self {
             known: (!known.is_empty()).then(|| outlines.collect()),
             allow_guessable: allow_guessable || !known.is_empty(),
-            candidates: Vec::new(),
-            kept_group: 0,
+            candidates: Consensus::default(),
             offered: 0,
             unlike_known: 0,
         }
@@ -68,17 +63,17 @@ impl Enrolment {
 
     /// The takes kept, and the takes wanted.
     pub fn progress(&self) -> (usize, usize) {
-        (self.kept().count().min(Self::WANTED_TAKES), Self::WANTED_TAKES)
+        (self.candidates.kept().count().min(Self::WANTED_TAKES), Self::WANTED_TAKES)
     }
 
     pub fn is_complete(&self) -> bool {
-        self.kept().count() >= Self::WANTED_TAKES
+        self.candidates.kept().count() >= Self::WANTED_TAKES
     }
 
     /// The new takes, in the order drawn. [`Self::MIN_TAKES`] are enough.
     pub fn finish(self) -> Result<Vec<Stroke>, EnrolmentError> {
         self.check()?;
-        let takes: Vec<_> = self.kept().map(|candidate| candidate.stroke.clone()).collect();
+        let takes: Vec<_> = self.candidates.kept().map(|candidate| candidate.stroke.clone()).collect();
         if takes.len() < Self::MIN_TAKES { Err(EnrolmentError::TooFew(takes.len())) } else { Ok(takes) }
     }
 
@@ -95,32 +90,13 @@ impl Enrolment {
             return Err(Hint::NotTheEnrolledPattern);
         }
         let guessable = !self.allow_guessable && is_guessable(&outline);
-        let (duration_ms, group) = (path.moving_duration_ms(), self.candidates.len());
-        self.join(Candidate { stroke, outline, duration_ms, guessable, group });
-        if self.kept_group == group { Ok(()) } else { Err(Hint::OddOneOut) }
-    }
-
-    /// Merges every group that `newest` agrees with into its own.
-    fn join(&mut self, newest: Candidate) {
-        let (kept, group) = (self.kept().count(), newest.group);
-        let agreeing = self.candidates.iter().filter(|other| newest.agrees_with(other));
-        let merged: Vec<_> = agreeing.map(|other| other.group).collect();
-        for other in self.candidates.iter_mut().filter(|other| merged.contains(&other.group)) {
-            other.group = group;
-        }
-        self.candidates.push(newest);
-        if self.candidates.iter().filter(|other| other.group == group).count() > kept {
-            self.kept_group = group;
-        }
-    }
-
-    fn kept(&self) -> impl Iterator<Item = &Candidate> {
-        self.candidates.iter().filter(|candidate| candidate.group == self.kept_group)
+        let newest = Candidate { stroke, outline, duration_ms: path.moving_duration_ms(), guessable };
+        if self.candidates.join(newest, Candidate::agrees_with) { Ok(()) } else { Err(Hint::OddOneOut) }
     }
 
     fn check(&self) -> Result<(), EnrolmentError> {
-        let kept = self.kept().count();
-        let guessable = self.kept().filter(|candidate| candidate.guessable).count();
+        let kept = self.candidates.kept().count();
+        let guessable = self.candidates.kept().filter(|candidate| candidate.guessable).count();
         if guessable >= 2 && 2 * guessable > kept {
             Err(EnrolmentError::Guessable)
         } else if self.unlike_known >= Self::MOST_UNLIKE_KNOWN && self.unlike_known > kept {

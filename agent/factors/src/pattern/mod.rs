@@ -16,7 +16,7 @@ mod template;
 pub use dots::{Dots, DotsError};
 pub use drawn::Drawn;
 pub use enrolment::{Enrolment, EnrolmentError, Hint, Offer};
-pub use matcher::{Matcher, UnknownMatcher};
+pub use matcher::Matcher;
 pub use stroke::{Sample, Stroke, StrokeError};
 pub use template::{Template, TemplateError};
 

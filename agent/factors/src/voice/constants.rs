@@ -1,7 +1,7 @@
 //! What the matchers know of voices in general.
 //!
 //! The shipped constants were learnt from part of the Arabic Speech Commands Dataset, by A. Ghandoura,
-//! F. Hjabo and O. Al Dakkak (2021), under CC BY 4.0. `docs/accuracy.md` gives the command.
+//! F. Hjabo and O. Al Dakkak (2021), under CC BY 4.0. `docs/accuracy/voice.md` gives the command.
 
 use std::{
     collections::BTreeMap,

@@ -3,6 +3,7 @@
 use std::{fmt, sync::Arc};
 
 use super::{Constants, Flaw, Sound, Take, Utterance, template::Probe};
+use crate::consensus::Consensus;
 
 // A take must be better than an attempt need be, since every attempt is compared with it.
 const LEAST_LEVEL_DBFS: f32 = -60.0;
@@ -11,21 +12,16 @@ const MOST_CLIPPED: f32 = 0.02;
 /// Two takes agree within this distance. It is set to keep nearly all real owners' first five.
 const AGREEING: f32 = 5.5;
 
-/// An enrolment under way. It keeps the largest group of takes that agree, so that no single take, not even
-/// the first, decides what the syllable is.
+/// An enrolment under way.
 #[derive(Default)]
 pub struct Enrolment {
-    candidates: Vec<Candidate>,
-    /// The first group to have reached the largest size.
-    kept_group: usize,
+    candidates: Consensus<Candidate>,
     offered: usize,
 }
 
 struct Candidate {
     take: Take,
     probe: Arc<Probe>,
-    /// Shared by candidates that agree, directly or through others.
-    group: usize,
 }
 
 impl Enrolment {
@@ -41,7 +37,7 @@ impl Enrolment {
         self.offered += 1;
         match Utterance::of(sound).map_err(Hint::Flaw).and_then(|utterance| self.consider(&utterance)) {
             Ok(()) => Ok(Offer::Kept),
-            Err(hint) if self.offered - self.kept().count() > Self::MOST_AGAIN => {
+            Err(hint) if self.offered - self.candidates.kept().count() > Self::MOST_AGAIN => {
                 Err(EnrolmentError::TooManyAgain(hint))
             }
             Err(hint) => Ok(Offer::Again(hint)),
@@ -50,16 +46,16 @@ impl Enrolment {
 
     /// The takes kept, and the takes wanted.
     pub fn progress(&self) -> (usize, usize) {
-        (self.kept().count().min(Self::TAKES), Self::TAKES)
+        (self.candidates.kept().count().min(Self::TAKES), Self::TAKES)
     }
 
     pub fn is_complete(&self) -> bool {
-        self.kept().count() >= Self::TAKES
+        self.candidates.kept().count() >= Self::TAKES
     }
 
     /// The takes, in the order said.
     pub fn finish(self) -> Result<Vec<Take>, EnrolmentError> {
-        let takes: Vec<_> = self.kept().map(|candidate| candidate.take.clone()).collect();
+        let takes: Vec<_> = self.candidates.kept().map(|candidate| candidate.take.clone()).collect();
         if self.is_complete() { Ok(takes) } else { Err(EnrolmentError::TooFew(takes.len())) }
     }
 
@@ -74,27 +70,10 @@ impl Enrolment {
         if quality.above_background_db < LEAST_ABOVE_BACKGROUND_DB {
             return Err(Hint::Flaw(Flaw::Noisy));
         }
-        let (probe, group) = (Probe::of(utterance, Constants::shipped()), self.candidates.len());
-        self.join(Candidate { take: utterance.into(), probe, group });
-        if self.kept_group == group { Ok(()) } else { Err(Hint::OddOneOut) }
-    }
-
-    /// Merges every group that `newest` agrees with into its own.
-    fn join(&mut self, newest: Candidate) {
-        let (kept, group) = (self.kept().count(), newest.group);
-        let agrees = |other: &&Candidate| newest.probe.track.distance(&other.probe.track) < AGREEING;
-        let merged: Vec<_> = self.candidates.iter().filter(agrees).map(|other| other.group).collect();
-        for other in self.candidates.iter_mut().filter(|other| merged.contains(&other.group)) {
-            other.group = group;
-        }
-        self.candidates.push(newest);
-        if self.candidates.iter().filter(|other| other.group == group).count() > kept {
-            self.kept_group = group;
-        }
-    }
-
-    fn kept(&self) -> impl Iterator<Item = &Candidate> {
-        self.candidates.iter().filter(|candidate| candidate.group == self.kept_group)
+        let newest = Candidate { take: utterance.into(), probe: Probe::of(utterance, Constants::shipped()) };
+        let agree =
+            |one: &Candidate, other: &Candidate| one.probe.track.distance(&other.probe.track) < AGREEING;
+        if self.candidates.join(newest, agree) { Ok(()) } else { Err(Hint::OddOneOut) }
     }
 }
 

@@ -25,14 +25,14 @@ mod views;
 pub use analysis::{Analysis, Moment, Vowel};
 pub use constants::{Constants, Example, TooFewExamples};
 pub use enrolment::{Enrolment, EnrolmentError, Hint, Offer};
-pub use matcher::{Matcher, UnknownMatcher};
+pub use matcher::Matcher;
 pub use repertoire::Repertoire;
 pub use sound::{Sound, SoundError};
 pub use take::Take;
 pub use template::{Scores, Template, TemplateError};
 pub use utterance::{Flaw, Utterance};
 
-use crate::Bits;
+use crate::{Bits, quantile::quantile};
 
 /// From `tacit fit voice`: the lower quartile of the owners' evidence under the default matcher.
 pub const USUAL_EVIDENCE: Bits = Bits::new(4.2).unwrap();
@@ -42,13 +42,6 @@ const RATE_HZ: u32 = 16_000;
 const FRAMES_PER_SECOND: usize = 100;
 /// Frame `n` is centred on sample `n * HOP`.
 const HOP: usize = RATE_HZ as usize / FRAMES_PER_SECOND;
-
-/// The value that `share` of the others lie below. `None` if there are none.
-fn quantile(values: impl Iterator<Item = f32>, share: f32) -> Option<f32> {
-    let mut values = zeroize::Zeroizing::new(values.collect::<Vec<_>>());
-    let rank = (values.len().checked_sub(1)? as f32 * share).round() as usize;
-    Some(*values.select_nth_unstable_by(rank, f32::total_cmp).1)
-}
 
 /// 0 if there are none.
 fn mean(values: impl Iterator<Item = f32>) -> f32 {

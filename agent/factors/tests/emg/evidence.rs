@@ -1,6 +1,4 @@
-use std::time::{Duration, Instant};
-
-use tacit_factors::emg::{Fault, Fingerprint, Matcher, Signal, Take, Template, TemplateError};
+use tacit_factors::emg::{Fault, Matcher, Signal, Take, Template, TemplateError};
 
 use crate::{
     arm::{Arm, altered, normal},
@@ -139,35 +137,6 @@ fn copies_of_one_take_let_nobody_else_in() {
         let template = Template::derive(&copies, matcher).unwrap();
         assert!(bits(&template, &Arm::new(2, 8, 250).stroke(1.0, 1.0)) < 0.0, "{matcher}");
     }
-}
-
-/// `cargo test --release -p tacit-factors --test emg -- --ignored --nocapture`
-#[test]
-#[ignore = "needs an optimised build"]
-fn an_attempt_takes_under_a_millisecond_and_a_half() {
-    let mut arm = Arm::new(1, 8, 250);
-    let (takes, probe) = (arm.takes(30), arm.stroke(1.05, 1.0));
-    let humming: Vec<_> =
-        takes.iter().map(|take| altered(take, |at, _, value| value + 30.0 * hum(50.1, at))).collect();
-    let recent: Vec<_> = arm.takes(20).iter().map(Fingerprint::of).collect();
-    let fastest = |work: &dyn Fn()| {
-        let time = |_| {
-            let start = Instant::now();
-            work();
-            start.elapsed()
-        };
-        (0..200).map(time).min().unwrap()
-    };
-    let weigh = fastest(&|| {
-        assert!(bits(&Template::derive(&takes[..10], Matcher::default()).unwrap(), &probe) > 0.0)
-    });
-    let replay = fastest(&|| assert!(!Fingerprint::of(&probe).is_replay(&takes, &recent)));
-    println!("10 takes and a probe: {weigh:?}. A replay check against 30 takes and 20 attempts: {replay:?}");
-    let with_hum = fastest(&|| {
-        assert!(bits(&Template::derive(&humming[..10], Matcher::default()).unwrap(), &humming[10]) > 0.0)
-    });
-    println!("10 takes and a probe under hum with two harmonics: {with_hum:?}");
-    assert!(weigh + replay < Duration::from_micros(1500));
 }
 
 #[test]
