@@ -9,7 +9,6 @@ import signal
 import statistics
 import subprocess
 import sys
-import tempfile
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -19,8 +18,6 @@ import bench_corpora
 ROUNDS = 200
 # The store must be on a disk, and /tmp often is not.
 DISK = "/var/tmp"
-# What each part enrols, and its configuration. A simulated stroke passes by itself unless its matcher is the weak one.
-PARTS = {"pattern": "", "pattern,emg": "", "pattern,voice": "[pattern]\nmatcher = 'paper'"}
 
 
 class Table:
@@ -150,13 +147,11 @@ def main() -> int:
         sys.exit(f"{DISK} is not on a disk, so the flush would not be timed.")
     print(f"Medians, with the store on {filesystem}.")
     table = Table()
-    for factors, config in PARTS.items():
+    for factors in ["pattern", "pattern,emg", "pattern,voice"]:
         print(f"\nWith {factors}", flush=True)
-        with tempfile.NamedTemporaryFile("w") as file:
-            Path(file.name).write_text(config)
-            simulator = [f"{release}/tacit-sim", "run", f"--factors={factors}", f"--config={file.name}", "--unpaced"]
-            command = [*simulator, "--", sys.executable, "-B", sys.argv[0], release, driver, factors]
-            table.missed |= subprocess.call(command, env=os.environ | {"TMPDIR": DISK}) != 0
+        simulator = [f"{release}/tacit-sim", "run", f"--factors={factors}", "--unpaced", "--"]
+        command = [*simulator, sys.executable, "-B", sys.argv[0], release, driver, factors]
+        table.missed |= subprocess.call(command, env=os.environ | {"TMPDIR": DISK}) != 0
     if len(rest) != 2:
         print("\nGive DATA=DIR and BASELINES=DIR to time eval and inspect beside Python and Praat too.")
         return int(table.missed)

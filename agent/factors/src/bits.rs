@@ -29,6 +29,11 @@ impl Bits {
     }
 
     #[must_use]
+    pub fn at_least(self, least: Self) -> Self {
+        Self(self.0.max(least.0))
+    }
+
+    #[must_use]
     pub fn at_most(self, most: Self) -> Self {
         Self(self.0.min(most.0))
     }

@@ -96,7 +96,8 @@ impl Profile {
 
         // Nobody is kept from a profile as low as `quick`, however modest the matcher's usual evidence.
         let usual = |&factor: &Factor| match factor {
-            Factor::Emg => emg::usual_evidence(usable.channels),
+            // Too few channels help nobody reach a profile, and must keep nobody from one.
+            Factor::Emg => (emg::usual_evidence(usable.channels) + emg::OTHER_HARDWARE).at_least(Bits::ZERO),
             _ => factor.usual_evidence().at_most(plan.most_from(factor)),
         };
         if plan.factors.iter().map(usual).sum::<Bits>() >= self.threshold || self.threshold <= Bits::ZERO {

@@ -137,9 +137,10 @@ fn quick_uses_the_pattern_alone_and_standard_whatever_is_there() {
 }
 
 #[test]
-fn a_forearm_on_one_channel_does_not_meet_standard() {
+fn a_forearm_on_one_channel_neither_meets_standard_nor_keeps_a_voice_from_it() {
     let with = |channels| Usable { channels, ..Usable::only(&[Factor::Pattern, Factor::Emg]) };
     assert!(plan("", "standard", &with(8)).is_ok() && plan("", "standard", &with(1)).is_err());
+    assert!(plan("", "standard", &Usable { tone: true, channels: 1, ..Usable::only(Factor::ALL) }).is_ok());
 }
 
 #[test]

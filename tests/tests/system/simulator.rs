@@ -35,6 +35,16 @@ fn the_owner_passes_a_watcher_seldom_and_a_stranger_never() {
 }
 
 #[test]
+fn with_a_voice_the_owner_speaks_and_passes_and_a_loudspeaker_or_an_injection_never_does() {
+    let script = "for person in owner replay injection; do
+        tacit-sim as $person; $DRIVER -n 10 $TACIT_PAM_DIR tacit $(id -un); done";
+    let run = simulate(&["--factors", "pattern,voice", "--reset", "--seed", "1"], script);
+    let (results, asked) = (run.results(), run.text.matches("The microphone is on").count());
+    assert!(asked >= 30 && results[..10].iter().filter(|&&code| code == SUCCESS).count() >= 8, "{run}");
+    assert_eq!(results[10..], [AUTH_ERR; 20], "{run}");
+}
+
+#[test]
 fn it_returns_the_commands_status_and_cleans_up() {
     let run = simulate(&[], "echo folder: $TACIT_SIM_DIR; exit 42");
     assert!(!std::path::Path::new(run.is(42, "").lines("folder")[0]).exists());

@@ -3,7 +3,6 @@
 use std::{io, path::PathBuf};
 
 use clap::Parser;
-use tacit_factors::emg::Take;
 use tacit_sensors::file::read_emg;
 use tacit_sim::{
     Pacing,
@@ -29,7 +28,7 @@ fn main() -> anyhow::Result<()> {
     cyton.plug(&link)?;
     println!("{}", link.canonicalize()?.display());
     for line in io::stdin().lines() {
-        cyton.perform(Act::recorded(&Take { signal: read_emg(line?.as_ref())?, stroke: None }));
+        cyton.perform(Act::recorded(&read_emg(line?.as_ref())?));
     }
     Ok(())
 }

@@ -12,7 +12,6 @@ use nix::{
     unistd::{Pid, User, geteuid},
 };
 use tacit_factors::Factor;
-use tacit_sensors::file::read_text;
 use tacit_sim::{Pacing, People, Person, Setup, World, recording};
 use tokio::signal::unix::{SignalKind, signal};
 
@@ -79,9 +78,6 @@ struct Run {
     /// Clear the lockout before every try
     #[arg(long)]
     reset: bool,
-    /// A file for tacit.d, which wins over the simulator's own configuration
-    #[arg(long, value_name = "FILE.toml")]
-    config: Option<PathBuf>,
     /// The same seed gives the same people [default: random]
     #[arg(long)]
     seed: Option<u64>,
@@ -127,7 +123,7 @@ fn run(arguments: &Run) -> Result<u8> {
     let binaries = env::current_exe()?.with_file_name("");
     let user = User::from_uid(geteuid())?.context("your uid has no name, which the bus and PAM need")?;
     let factors = if arguments.factors.is_empty() { Factor::ALL } else { &arguments.factors };
-    let mut world = World::start(Setup {
+    let world = World::start(Setup {
         binaries: binaries.clone(),
         user: user.name,
         uid: user.uid.as_raw(),
@@ -135,15 +131,14 @@ fn run(arguments: &Run) -> Result<u8> {
         seed: arguments.seed.unwrap_or_else(|| fastrand::u64(..)),
         reset: arguments.reset,
     })?;
-    if let Some(file) = &arguments.config {
-        world.write("etc/tacit.d/given.toml", &read_text(file)?)?;
-        world.start_agent()?;
-    }
     // Every profile needs the pattern.
     for &factor in
         Factor::ALL.iter().filter(|&&factor| factor == Factor::Pattern || factors.contains(&factor))
     {
         world.enrol(factor).with_context(|| format!("cannot enrol the simulated {factor}"))?;
+    }
+    if factors.contains(&Factor::Voice) {
+        world.rely_on_voice();
     }
     world.seat(arguments.person)?;
     world.pace(if arguments.unpaced { Pacing::Unpaced } else { Pacing::RealTime });

@@ -18,7 +18,7 @@ use tokio::{
     time::{sleep, timeout},
 };
 
-use crate::{Person, chair::Chair, cyton::Act};
+use crate::{People, Person, chair::Chair, cyton::Act};
 
 const UNITS: f32 = 4095.0;
 /// BTN_TOOL_FINGER and BTN_TOUCH, and the axes of a pad with five slots.
@@ -94,9 +94,11 @@ impl Pad {
         }
     }
 
-    pub(crate) fn aim_at_grid(&self, on_grid: bool) {
+    /// The stroke that was ready is made again.
+    pub(crate) fn change_people(&self, change: impl FnOnce(&mut People)) {
         let mut ready = self.ready();
-        (self.chair.people().on_grid, *ready) = (on_grid, None);
+        change(&mut self.chair.people());
+        *ready = None;
     }
 
     /// Makes the next stroke of whoever is in the chair, unless it is made.

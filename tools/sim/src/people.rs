@@ -1,10 +1,10 @@
 //! Who is at the simulated machine, and what they know.
 
-use std::time::Duration;
+use std::{ops::Range, time::Duration};
 
 use fastrand::Rng;
 use tacit_factors::{
-    pattern::{Dots, Enrolment, Stroke},
+    pattern::{Dots, Enrolment, Matcher, Stroke, Template},
     voice::Sound,
 };
 
@@ -17,6 +17,11 @@ use crate::{
 /// The owner is steadier once the pattern is familiar than while enrolling it.
 const ENROLLING: f32 = 1.0;
 const PRACTISED: f32 = 0.6;
+/// A generated hand is far steadier than a real one. Where there is a voice, strokes are picked to earn these
+/// bits, so that it is needed: the owner's, and those of someone with a recording who has copied their hand.
+const OWNER_IN_DOUBT: Range<f64> = 1.0..3.2;
+const COPIER_IN_DOUBT: Range<f64> = -3.0..1.0;
+const MOST_DRAFTS: usize = 500;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Person {
@@ -38,7 +43,9 @@ pub enum Person {
 pub struct People {
     dots: Dots,
     owner: Hand,
-    drawn_by_owner: usize,
+    /// The owner's first strokes, which the agent enrols.
+    takes: Vec<Stroke>,
+    pub(crate) relies_on_voice: bool,
     /// Whether they can see a grid to aim at.
     pub(crate) on_grid: bool,
     /// What those who know it say.
@@ -61,28 +68,54 @@ impl People {
                 (0..Enrolment::WANTED_TAKES).map(|_| owner.draw(1.5 * ENROLLING, false, &mut random));
             if takes.all(|take| enrolment.offer(take).is_ok()) && enrolment.is_complete() {
                 let (syllable, body) = ("ma".to_owned(), Rng::with_seed(!seed));
-                return Self { dots, owner, drawn_by_owner: 0, on_grid: false, syllable, seed, random, body };
+                return Self {
+                    dots,
+                    owner,
+                    takes: Vec::new(),
+                    relies_on_voice: false,
+                    on_grid: false,
+                    syllable,
+                    seed,
+                    random,
+                    body,
+                };
             }
         }
     }
 
     /// Each of a watcher's or a stranger's tries is by someone new.
     pub fn stroke_by(&mut self, person: Person) -> Option<Stroke> {
+        let doubtful = match person {
+            Person::Owner => self.stroke_that_earns(OWNER_IN_DOUBT),
+            Person::Replay | Person::Injection => self.stroke_that_earns(COPIER_IN_DOUBT),
+            _ => None,
+        };
+        if doubtful.is_some() {
+            return doubtful;
+        }
         let (random, on_grid) = (&mut self.random, self.on_grid);
         Some(match person {
-            Person::Owner => {
-                self.drawn_by_owner += 1;
-                self.owner.draw(
-                    if self.drawn_by_owner <= Enrolment::WANTED_TAKES { ENROLLING } else { PRACTISED },
-                    on_grid,
-                    random,
-                )
+            Person::Owner if self.takes.len() < Enrolment::WANTED_TAKES => {
+                let take = self.owner.draw(ENROLLING, on_grid, random);
+                self.takes.push(take.clone());
+                take
             }
+            Person::Owner => self.owner.draw(PRACTISED, on_grid, random),
             Person::Watcher | Person::Replay | Person::Injection => {
                 Hand::new(&self.dots, random).draw(ENROLLING, on_grid, random)
             }
             Person::Stranger => Hand::new(&some_dots(random), random).draw(ENROLLING, on_grid, random),
             Person::Nobody => return None,
+        })
+    }
+
+    fn stroke_that_earns(&mut self, bits: Range<f64>) -> Option<Stroke> {
+        let template =
+            self.relies_on_voice.then(|| Template::derive(&self.takes, Matcher::default()))?.ok()?;
+        let draft = |_| self.owner.draw(2.0 + 4.0 * self.random.f32(), self.on_grid, &mut self.random);
+        (0..MOST_DRAFTS).map(draft).find(|stroke| {
+            template.evidence(stroke).is_some_and(|earned| bits.contains(&earned.get()))
+                && template.has_shape_of(stroke)
         })
     }
 

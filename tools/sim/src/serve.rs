@@ -4,7 +4,6 @@
 use std::{io::stdin, os::unix::net::UnixStream, path::Path, sync::Arc, thread, time::Duration};
 
 use anyhow::{Context, Result};
-use tacit_factors::emg::Take;
 use tacit_sensors::{cyton::now, file::read_emg, sound_file::read_sound};
 use tacit_sim::{
     Pacing,
@@ -29,7 +28,7 @@ pub fn cyton(socket: &Path) -> Result<()> {
         let line = line?;
         let act = match line.parse() {
             Ok(seed) => Forearm::new(seed).act(STROKE, &mut random),
-            Err(_) => Act::recorded(&Take { signal: read_emg(line.as_ref())?, stroke: None }),
+            Err(_) => Act::recorded(&read_emg(line.as_ref())?),
         };
         cyton.perform_at(act, now() + LEAD);
     }

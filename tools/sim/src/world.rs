@@ -143,7 +143,12 @@ impl World {
 
     /// Whether people draw over the whole pad, which stands for the grid.
     pub fn aim_at_grid(&self, on_grid: bool) {
-        self.pad.aim_at_grid(on_grid);
+        self.pad.change_people(|people| people.on_grid = on_grid);
+    }
+
+    /// Has the owner, and those who replay them, draw so that the stroke alone decides nothing.
+    pub fn rely_on_voice(&self) {
+        self.pad.change_people(|people| people.relies_on_voice = true);
     }
 
     pub fn seat(&self, person: Person) -> Result<()> {

@@ -136,7 +136,7 @@ pub async fn weigh_recording(
     in_background(agent.derive(voice)?.await?, move |known| {
         let utterance = Utterance::of(&sound).map_err(|flaw| flaw.to_string())?;
         let each = (0..syllables).map(|asked| known.weigh(asked, &utterance));
-        Ok(each.reduce(|best, bits| if bits > best { bits } else { best }).unwrap_or(Bits::FLOOR))
+        Ok(each.fold(Bits::FLOOR, Bits::at_least))
     })
     .await
 }

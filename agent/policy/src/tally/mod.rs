@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use tacit_factors::{
-    Bits, Factor,
+    Bits, Factor, emg,
     liveness::Live,
     pattern::{Drawn, Template},
 };
@@ -56,7 +56,7 @@ impl Tally {
     }
 
     pub fn add_forearm(&mut self, bits: Bits) {
-        self.add(Factor::Emg, bits);
+        self.add(Factor::Emg, bits + emg::OTHER_HARDWARE);
     }
 
     /// A recording would earn the same bits, so they count only as far as the voice is known to be live.

@@ -27,7 +27,7 @@ fn a_pass_needs_the_dots_a_scored_stroke_and_the_threshold() {
         let [stroke, forearm, threshold] = [(); 3].map(|()| random.f64() * 16.0 - 8.0);
         let passes = |right_dots, stroke| {
             let mut tally = after_stroke(right_dots, stroke, threshold);
-            tally.add_forearm(bits(forearm));
+            tally.add_forearm(bits(forearm + 1.0));
             passes(&tally)
         };
         assert_eq!(passes(true, Some(stroke)), stroke + forearm >= threshold);
@@ -42,6 +42,13 @@ fn one_factor_counts_for_at_most_eight_bits_either_way() {
     assert!(passes(&after_stroke(true, Some(100.0), 8.0)));
     assert!(!passes(&after_stroke(true, Some(100.0), 8.1)));
     assert!(passes(&after_stroke(true, Some(-100.0), -8.0)));
+}
+
+#[test]
+fn a_forearm_gives_up_a_bit_for_hardware_that_its_calibration_has_not_met() {
+    let mut tally = after_stroke(true, Some(0.0), 4.0);
+    tally.add_forearm(bits(4.5));
+    assert_eq!(tally.by_factor[&Factor::Emg], bits(3.5));
 }
 
 #[test]

@@ -3,8 +3,10 @@
 use std::{array::from_fn, f32::consts::TAU, time::Duration};
 
 use fastrand::Rng;
-use tacit_factors::emg::Take;
+use tacit_factors::emg::Signal;
 use tacit_sensors::cyton::{CHANNELS, RATE_HZ};
+
+use crate::resample::resample;
 
 pub(super) const PERIOD: Duration = Duration::from_micros(1_000_000 / RATE_HZ as u64);
 /// More than there are channels, so that no mix of the channels is left with noise alone.
@@ -26,18 +28,19 @@ pub struct Act {
 }
 
 impl Act {
-    /// Sample for sample at the board's rate, whatever its own. Without a stroke, all of it is the stroke.
-    pub fn recorded(take: &Take) -> Self {
-        let mut samples = vec![[0.0; CHANNELS]; take.signal.samples()];
-        for (index, &channel) in take.signal.layout().channels.iter().enumerate() {
-            let column = || take.signal.channel(index);
-            let mean = (column().map(f64::from).sum::<f64>() / samples.len() as f64) as f32;
+    /// At its own speed, and all of it the stroke.
+    pub fn recorded(signal: &Signal) -> Self {
+        let mut samples = Vec::new();
+        for (index, &channel) in signal.layout().channels.iter().enumerate() {
+            let mean = (signal.channel(index).map(f64::from).sum::<f64>() / signal.samples() as f64) as f32;
+            let centred: Vec<_> = signal.channel(index).map(|value| value - mean).collect();
+            let column = resample(&centred, signal.layout().rate_hz, RATE_HZ);
+            samples.resize(column.len(), [0.0; CHANNELS]);
             let slots =
                 samples.iter_mut().filter_map(|sample| sample.get_mut(usize::from(channel).wrapping_sub(1)));
-            slots.zip(column()).for_each(|(slot, value)| *slot = value - mean);
+            slots.zip(column).for_each(|(slot, value)| *slot = value);
         }
-        let stroke = take.stroke.clone().unwrap_or(0..samples.len());
-        Self { samples, touch_down: stroke.start, lift: stroke.end }
+        Self { touch_down: 0, lift: samples.len(), samples }
     }
 
     /// At the board's rate, from just before touch-down.

@@ -15,8 +15,9 @@ use tacit_factors::{
 use super::{
     Scene, amplitude, between, noise,
     scene::{Moment, Reflector},
-    utterance::{Utterance, resample},
+    utterance::Utterance,
 };
+use crate::resample::resample;
 
 const SOUND_M_PER_S: f32 = 343.0;
 /// The middle of the tone's range. A moving echo's delay is exact here, and near enough beside it.
@@ -111,7 +112,11 @@ impl Room {
             reflectors: scene.reflectors(&mut random),
             rumble: Filter::low_pass(2, RUMBLE_HZ, rate_hz.into()).stream(),
             voice: None,
-            injected: if let Scene::Injection(sound) = scene { Some(resample(sound, rate_hz)) } else { None },
+            injected: if let Scene::Injection(sound) = scene {
+                Some(resample(sound.samples(), sound.rate_hz(), rate_hz))
+            } else {
+                None
+            },
             random,
             now: 0,
         }

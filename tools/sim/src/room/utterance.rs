@@ -1,7 +1,8 @@
 //! A syllable, generated or recorded, made ready for the room.
 
-use rubato::{Fft, FixedSync, Resampler, audioadapter_buffers::direct::InterleavedSlice};
 use tacit_factors::{liveness::ramp, voice::Sound};
+
+use crate::resample::resample;
 
 const FRAME_S: f32 = 0.01;
 /// The syllable is the frames around the loudest that come within 20 dB of it.
@@ -21,7 +22,7 @@ pub(super) struct Utterance {
 
 impl Utterance {
     pub(super) fn new(sound: &Sound, rate_hz: u32) -> Self {
-        let (samples, rate) = (resample(sound, rate_hz), rate_hz as f32);
+        let (samples, rate) = (resample(sound.samples(), sound.rate_hz(), rate_hz), rate_hz as f32);
         let (frame, margin) = ((FRAME_S * rate) as usize, (MARGIN_S * rate) as usize);
         let power =
             |frame: &[f32]| frame.iter().map(|sample| sample * sample).sum::<f32>() / frame.len() as f32;
@@ -46,15 +47,4 @@ impl Utterance {
     pub(super) fn at(&self, now: usize, onset: usize) -> f32 {
         (now + self.onset).checked_sub(onset).and_then(|at| self.samples.get(at)).copied().unwrap_or(0.0)
     }
-}
-
-pub(super) fn resample(sound: &Sound, rate_hz: u32) -> Vec<f32> {
-    let samples = sound.samples();
-    if sound.rate_hz() == rate_hz {
-        return samples.to_vec();
-    }
-    let input = InterleavedSlice::new(samples, 1, samples.len()).expect("one channel fits any length");
-    let mut resampler = Fft::new(sound.rate_hz() as usize, rate_hz as usize, 1024, 1, FixedSync::Input)
-        .expect("neither rate is zero");
-    resampler.process_all(&input, samples.len(), None).expect("it makes its own buffer").take_data()
 }

@@ -62,7 +62,7 @@ fn marks() -> Signal {
 }
 
 fn marked() -> Act {
-    Act::recorded(&Take { signal: marks(), stroke: None })
+    Act::recorded(&marks())
 }
 
 fn column(signal: &Signal, index: usize) -> Vec<f32> {
