@@ -53,7 +53,7 @@ test: $(DRIVER)
 test-vm: all
 	@tools/packages.sh guest
 	tests/vm/build.sh $(TARGET)/vm
-	TACIT_TARGET=$(TARGET) TACIT_DATA="$(DATA)" python3 -B -m unittest discover -v -s tests/vm $(if $(ONLY),-k $(ONLY))
+	TACIT_TARGET=$(TARGET) TACIT_DATA="$(DATA)" python3 -B -m unittest discover -v -s tests/vm $(addprefix -k ,$(ONLY))
 
 bench: all $(DRIVER)
 	@tools/packages.sh run bench

@@ -50,8 +50,11 @@ class Machine(Guest):
             pkill -CONT tacitd; systemctl stop tacitd; pkill -KILL -t tty1 -x 'sudo|su|tacit|pkexec|ssh|tmux.*'
             chvt 1; passwd -qu alice; faillock --user alice --reset; cp -a /root/pam.d /etc
             rm -rf /var/lib/tacit /etc/tacit/tacit.d/20-test.toml; cp -a /root/enrolled /var/lib/tacit
-            systemctl reset-failed; systemctl start tacitd
+            systemctl reset-failed; systemctl start tacitd getty@tty1
         """)
+        # GDM and SDDM take the first terminal for themselves.
+        if not self.holds("pgrep -t tty1 -u alice -x bash"):
+            self.console.log_in("alice")
 
     def configure(self, text: str) -> None:
         self.write("/etc/tacit/tacit.d/20-test.toml", text)

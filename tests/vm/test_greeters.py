@@ -1,4 +1,4 @@
-"""Display managers, GNOME and KDE's locker. Their prompts are found in the journal, through the module's debug."""
+"""Display managers and GNOME. Their prompts are found in the journal, through the module's debug."""
 
 import time
 
@@ -90,8 +90,7 @@ class Greeters(ScreenTest):
         self.vm.write("/etc/gdm3/greeter.dconf-defaults", "[org/gnome/desktop/interface]\nenable-animations=false")
         # GDM wants the first terminal, where the other tests have a shell.
         self.vm.sh("systemctl stop getty@tty1")
-        self.addCleanup(self.console.log_in, "alice")
-        self.addCleanup(self.vm.sh, "pkill -KILL -u alice; sleep 2; systemctl start getty@tty1")
+        self.addCleanup(self.vm.sh, "pkill -KILL -u alice; sleep 2")
 
         def await_shell():
             self.until(self.logged("gnome-shell.*Registering session with GDM"), SLOW_S)
