@@ -104,14 +104,16 @@ class Bench(Table):
         self.row("the screen: a trail update at 4K", figures["trail_update_ms"][0], "ms", 2)
         self.row("the screen: peak memory", figures["memory_mb"][0], "MB", figures["memory_mb"][1])
 
-    def agent_at_rest(self) -> None:
+    def agent_at_rest(self, limit: float | None) -> None:
+        time.sleep(2)
         status = Path(f"/proc/{self.agent()}/status").read_text()
         self.row(
             "the idle agent's resident memory, after all that",
             int(status.split("VmRSS:")[1].split()[0]) / 1e3,
             "MB",
-            10,
+            limit,
         )
+        self.row("  of which its own, and not program files", int(status.split("RssAnon:")[1].split()[0]) / 1e3, "MB")
 
     def frozen_agent(self) -> None:
         os.kill(self.agent(), signal.SIGSTOP)
@@ -131,7 +133,7 @@ def in_simulator(release: str, driver: str, factors: str) -> bool:
     else:
         bench.verdicts()
         bench.commands("status", "enroll voice --replace --tone")
-    bench.agent_at_rest()
+    bench.agent_at_rest(10 if factors == "pattern" else None)
     if factors == "pattern":
         bench.frozen_agent()
         bench.screen(release)

@@ -3,7 +3,7 @@ use std::time::SystemTime;
 use tacit_policy::{Config, UnixTime};
 use tacit_protocol::Error;
 use tacit_sensors::cyton::Known;
-use tokio::sync::watch;
+use tokio::{sync::watch, task::spawn_blocking};
 use zbus::Connection;
 
 use crate::{
@@ -81,4 +81,13 @@ pub fn unavailable(cause: impl ToString) -> Error {
 /// The sentence in an error.
 pub fn sentence(error: &Error) -> String {
     zbus::DBusError::description(error).map_or_else(|| error.to_string(), str::to_owned)
+}
+
+/// For templates and speech, which take milliseconds. It starts at once, and the agent's own thread keeps answering.
+pub fn in_background<In: Send + 'static, Out: Send + 'static>(
+    input: In,
+    work: impl FnOnce(In) -> Out + Send + 'static,
+) -> impl Future<Output = Result<Out, Error>> {
+    let task = spawn_blocking(move || work(input));
+    async { task.await.map_err(unavailable) }
 }

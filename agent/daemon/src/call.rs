@@ -8,6 +8,7 @@ use zbus_polkit::policykit1::Subject;
 use crate::{
     accounts::Account,
     agent::{Agent, unavailable},
+    memory,
     quota::Ticket,
     seats::Upsets,
 };
@@ -80,5 +81,11 @@ impl Call {
     pub async fn show(&self, prompt: Prompt) {
         // A caller that cannot be reached has left, which ends the call anyway.
         _ = self.bus.emit_signal(Some(self.sender.as_str()), PATH, NAME, "Prompt", &(prompt,)).await;
+    }
+}
+
+impl Drop for Call {
+    fn drop(&mut self) {
+        memory::note_use();
     }
 }

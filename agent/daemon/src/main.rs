@@ -15,6 +15,7 @@ mod forearm;
 mod holds;
 mod logind;
 mod manage;
+mod memory;
 mod polkit;
 mod quota;
 mod seats;
@@ -92,6 +93,7 @@ async fn main() -> anyhow::Result<()> {
         tracing::error!("The last agent's terminal could not be given back: {error}");
     }
     tokio::spawn(watchdog::feed());
+    tokio::spawn(memory::trim_when_idle());
     watch.await;
     bail!("the bus has gone")
 }

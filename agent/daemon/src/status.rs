@@ -12,7 +12,7 @@ use crate::{
     call::Call,
     devices::{Found, Unusable},
     polkit::Action,
-    store::{Forearm, Patterns, Syllable},
+    store::{Patterns, Syllable},
 };
 
 impl Agent {
@@ -133,14 +133,15 @@ fn seat_of<'a>(patterns: &Patterns, devices: &'a [Found]) -> &'a str {
 
 fn beside_pattern(kit: &Kit) -> Vec<report::Enrolment> {
     let wired = kit.cyton.as_ref().and_then(|settings| settings.layout().ok());
-    let forearms = kit.forearm.iter().flat_map(Forearm::groups).map(|(layout, takes)| report::Enrolment {
-        factor: Factor::Emg.name().to_owned(),
-        device: format!("Cyton, {layout}"),
-        device_id: String::new(),
-        takes: takes.len(),
-        present: wired.as_ref() == Some(layout),
-        syllables: None,
-    });
+    let forearms =
+        kit.forearm.iter().flat_map(|forearm| forearm.groups()).map(|(layout, takes)| report::Enrolment {
+            factor: Factor::Emg.name().to_owned(),
+            device: format!("Cyton, {layout}"),
+            device_id: String::new(),
+            takes: takes.len(),
+            present: wired.as_ref() == Some(layout),
+            syllables: None,
+        });
     // Not their text, which is part of the secret.
     let voice = kit.voice.iter().map(|voice| report::Enrolment {
         factor: Factor::Voice.name().to_owned(),

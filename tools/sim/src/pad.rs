@@ -60,8 +60,8 @@ pub(crate) struct Pad {
     ready: Mutex<Option<(Person, Frames, Act)>>,
 }
 
-/// Its time since touch-down, and its events.
-type Frame = (Duration, Vec<(EventType, u16, i32)>);
+/// Its time since touch-down, and its [`lines`].
+type Frame = (Duration, Vec<Vec<u8>>);
 type Frames = Vec<Frame>;
 
 impl Pad {
@@ -143,15 +143,29 @@ fn frames(stroke: &Stroke) -> Frames {
     });
     let frames =
         moves.chain([(stroke.duration_ms() + 10.0, finger(-1))]).filter(|(_, events)| !events.is_empty());
-    frames.map(|(t_ms, events)| (Duration::from_secs_f32(t_ms / 1e3), events)).collect()
+    frames.map(|(t_ms, events)| (Duration::from_secs_f32(t_ms / 1e3), lines(events))).collect()
+}
+
+/// Each line without its start, which holds the time.
+fn lines(events: Vec<(EventType, u16, i32)>) -> Vec<Vec<u8>> {
+    let line = |(kind, code, value)| {
+        let mut line = Vec::new();
+        write_event(&mut line, Event { time_us: 0, kind, code, value }).expect("a vector takes any write");
+        line.split_off(stamp(Duration::ZERO).len())
+    };
+    events.into_iter().chain([(EventType::SYNCHRONIZATION, 0, 0)]).map(line).collect()
+}
+
+fn stamp(time: Duration) -> String {
+    format!("E: {}.{:06}", time.as_secs(), time.subsec_micros())
 }
 
 fn text(frames: &[Frame], touch_down: Duration) -> Vec<u8> {
     let mut text = Vec::new();
-    for (after, events) in frames {
-        let time_us = (touch_down + *after).as_micros() as i64;
-        for &(kind, code, value) in events.iter().chain(&[(EventType::SYNCHRONIZATION, 0, 0)]) {
-            write_event(&mut text, Event { time_us, kind, code, value }).expect("a vector takes any write");
+    for (after, lines) in frames {
+        let stamp = stamp(touch_down + *after);
+        for part in lines.iter().flat_map(|line| [stamp.as_bytes(), line]) {
+            text.extend_from_slice(part);
         }
     }
     text

@@ -1,5 +1,7 @@
 //! What a user has enrolled beside the pattern, and whether its sensors are there. Nothing here opens a device.
 
+use std::sync::Arc;
+
 use tacit_factors::Factor;
 use tacit_policy::Usable;
 use tacit_protocol::Error;
@@ -14,7 +16,7 @@ use crate::{
 #[derive(Default)]
 pub struct Kit {
     pub usable: Usable,
-    pub forearm: Option<Forearm>,
+    pub forearm: Option<Arc<Forearm>>,
     pub cyton: Option<cyton::Settings>,
     pub voice: Option<Voice>,
     pub card: Option<Card>,
@@ -46,7 +48,7 @@ impl Agent {
     }
 
     fn add_forearm(&self, kit: &mut Kit, account: &Account, seat: Option<&str>) -> Result<bool, Error> {
-        kit.forearm = self.store.forearm(account)?;
+        kit.forearm = self.store.forearm(account)?.map(Arc::new);
         let Some(forearm) = &kit.forearm else { return Ok(false) };
         kit.cyton = seat.map(|seat| self.cyton_for(forearm, seat)).transpose()?;
         kit.usable.channels = match &kit.cyton {

@@ -18,9 +18,9 @@ use tokio::time::Instant;
 
 use super::Attempt;
 use crate::{
-    agent::{now, sentence, unavailable},
+    agent::{now, unavailable},
     capture::{Capture, Touched},
-    forearm::{Lost, Recorder},
+    forearm::{Knowing, Lost, Recorder},
     voice::{self, Cues, Hearing},
 };
 
@@ -31,6 +31,7 @@ pub struct Tries<'a> {
     manner: Manner,
     usable: Usable,
     recorder: Option<Recorder>,
+    forearm: Option<Knowing>,
     audio: Option<Audio>,
     cues: Cues,
 }
@@ -62,11 +63,17 @@ impl<'a> Tries<'a> {
             .factors
             .retain(|&factor| rule.profile.uses(factor) || (factor == Factor::Voice && manner.figures));
         let cyton = kit.cyton.clone().filter(|_| usable.factors.contains(&Factor::Emg));
+        let layout = cyton.as_ref().and_then(|settings| settings.layout().ok());
         Self {
             attempt,
             manner,
             usable,
             recorder: cyton.map(|settings| Recorder::new(agent.start_cyton(settings))),
+            forearm: kit
+                .forearm
+                .as_ref()
+                .zip(layout)
+                .map(|(forearm, layout)| agent.know_forearm(forearm, layout)),
             audio: None,
             cues: if rule.cues == Some(true) { agent.cues(kit.card.as_ref(), seat) } else { Cues::default() },
         }
@@ -109,7 +116,9 @@ impl<'a> Tries<'a> {
         self.cue(Cue::Draw).await;
         let (Touched { device, drawn, .. }, take) = self.stroke(capture, time_limit, &look).await?;
         let (attempt, Manner { practice, shows_text, figures, deadline }) = (self.attempt, self.manner);
-        let mut tried = attempt.judge(&self.plan()?, &device.id, &drawn, take.as_ref(), practice).await?;
+        let mut tried = attempt
+            .judge(&self.plan()?, &device.id, &drawn, take.as_ref().zip(self.forearm.clone()), practice)
+            .await?;
         if let Some((voice, audio)) = attempt.kit.voice.as_ref().zip(self.audio.as_ref())
             && (tried.tally.wants_voice() || (figures && voice.tone.band().is_some()))
         {
@@ -179,7 +188,7 @@ impl Attempt<'_> {
         plan: &Plan,
         device_id: &str,
         drawn: &Drawn,
-        take: Option<&Take>,
+        forearm: Option<(&Take, Knowing)>,
         practice: bool,
     ) -> Result<Tried, Error> {
         let Self { agent, account, .. } = self;
@@ -188,20 +197,17 @@ impl Attempt<'_> {
         let charge = (!practice).then(charge).transpose()?;
         let commit =
             charge.map(|charge| charge.commit(|ledger| agent.store.write_ledger_durably(account, ledger)));
-        let forearm = take.zip(self.kit.forearm.as_ref());
-        // The templates are derived while the disk flushes.
-        let (charged, (pattern, forearm)) = tokio::join!(biased; OptionFuture::from(commit), async {
-            let forearm = forearm.map(|(take, forearm)| (take, agent.forearm_template(forearm, take.signal.layout())));
-            (self.patterns.template(device_id, drawn, matcher), forearm)
-        });
+        // The template is derived while the disk flushes.
+        let (charged, pattern) = tokio::join!(biased; OptionFuture::from(commit), async { self.patterns.template(device_id, drawn, matcher) });
         let mut tally = match charged.transpose()? {
             Some(charged) => charged.compare(&pattern?, drawn),
             None => plan.rehearse(&pattern?, drawn),
         };
-        let advice = forearm.and_then(|(take, derived)| match derived {
-            Ok((template, stored)) => agent.weigh_forearm(account, (&template, stored), take, &mut tally),
-            Err(error) => Some(sentence(&error)),
-        });
+        let mut advice = None;
+        if let Some((take, known)) = forearm {
+            advice =
+                known.await.map_or_else(Some, |known| agent.weigh_forearm(account, &known, take, &mut tally));
+        }
         Ok(Tried { tally, advice: advice.into_iter().collect() })
     }
 }

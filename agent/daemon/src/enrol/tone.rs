@@ -5,7 +5,10 @@ use tacit_protocol::Error;
 use tacit_sensors::audio::{Audio, Cause, Fault};
 
 use super::Enrolling;
-use crate::{agent::unavailable, store::Tone, voice::in_background};
+use crate::{
+    agent::{in_background, unavailable},
+    store::Tone,
+};
 
 impl Enrolling<'_> {
     /// Only once the user has agreed. What they can mend in a moment, such as headphones, is an error.

@@ -9,9 +9,9 @@ use tacit_sensors::audio::{Audio, Card, Event};
 
 use super::{Enrolling, check_unchanged, refused};
 use crate::{
-    agent::unavailable,
+    agent::{in_background, unavailable},
     store::{Syllable, Tone, Voice},
-    voice::{Heard, Hearing, in_background},
+    voice::{Heard, Hearing},
 };
 
 /// They start with closed lips, which gives the echo something to see.

@@ -2,6 +2,12 @@
 
 mod recorder;
 
+use std::sync::Arc;
+
+use futures_util::{
+    FutureExt,
+    future::{BoxFuture, Shared},
+};
 pub use recorder::{Lost, Recorder};
 use tacit_factors::{
     Bits,
@@ -13,12 +19,21 @@ use tacit_sensors::cyton::{Fault, Gain, Settings};
 
 use crate::{
     accounts::Account,
-    agent::{Agent, unavailable},
+    agent::{Agent, in_background, sentence, unavailable},
     store::Forearm,
 };
 
 const REPLAYED: &str =
     "The Cyton sent a recording that Tacit has had before. Someone may be using its radio channel.";
+
+/// What a forearm's stored takes say, and what would show one of them being sent again.
+pub struct Known {
+    pub template: Template,
+    stored: Vec<Fingerprint>,
+}
+
+/// Every try of an attempt awaits the same one. The error is a sentence.
+pub type Knowing = Shared<BoxFuture<'static, Result<Arc<Known>, String>>>;
 
 impl Agent {
     /// The configured board, if it is at `seat` and its dongle is there. Nothing is opened.
@@ -43,7 +58,7 @@ impl Agent {
     pub fn weigh_forearm(
         &self,
         account: &Account,
-        (template, stored): (&Template, &[Take]),
+        Known { template, stored }: &Known,
         take: &Take,
         tally: &mut Tally,
     ) -> Option<String> {
@@ -70,19 +85,19 @@ impl Agent {
         evidence.doubt.map(|doubt| doubt.to_string())
     }
 
-    /// For takes of `layout`, with the takes that it was derived from.
-    pub fn forearm_template<'a>(
-        &self,
-        forearm: &'a Forearm,
-        layout: &Layout,
-    ) -> Result<(Template, &'a [Take]), Error> {
-        let takes = forearm_takes(forearm, layout)?;
-        let template = Template::derive(takes, self.config()?.emg.matcher).map_err(|error| {
-            unavailable(format!(
-                "The forearm's enrolment cannot be used: {error}. Run: tacit enroll emg --replace"
-            ))
-        })?;
-        Ok((template, takes))
+    /// For takes of `layout`. It is worked out on another thread, while the person draws.
+    pub fn know_forearm(&self, forearm: &Arc<Forearm>, layout: Layout) -> Knowing {
+        let matcher = self.config.as_ref().map(|config| config.emg.matcher).unwrap_or_default();
+        let known = in_background(forearm.clone(), move |forearm| {
+            let takes = forearm_takes(&forearm, &layout)?;
+            let template = Template::derive(takes, matcher).map_err(|error| {
+                unavailable(format!(
+                    "The forearm's enrolment cannot be used: {error}. Run: tacit enroll emg --replace"
+                ))
+            })?;
+            Ok(Arc::new(Known { template, stored: takes.iter().map(Fingerprint::of).collect() }))
+        });
+        known.map(|known| known.flatten().map_err(|error| sentence(&error))).boxed().shared()
     }
 }
 

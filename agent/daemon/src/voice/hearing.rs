@@ -13,8 +13,8 @@ use tokio::{
     time::{Instant, sleep_until},
 };
 
-use super::{in_background, random};
-use crate::agent::Agent;
+use super::random;
+use crate::agent::{Agent, in_background};
 
 pub struct Hearing<'a> {
     pub agent: &'a Agent,

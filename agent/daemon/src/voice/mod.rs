@@ -17,13 +17,10 @@ use tacit_policy::Tally;
 use tacit_protocol::Error;
 use tacit_screen::Stage;
 use tacit_sensors::{audio::Event, touch::Device};
-use tokio::{
-    task::spawn_blocking,
-    time::{Instant, timeout},
-};
+use tokio::time::{Instant, timeout};
 
 use crate::{
-    agent::{Agent, sentence, unavailable},
+    agent::{Agent, in_background, sentence, unavailable},
     capture::Capture,
     store::Voice,
 };
@@ -153,15 +150,6 @@ impl Agent {
         });
         Ok(async { derived.await? })
     }
-}
-
-/// Speech takes milliseconds to work on, and the agent's own thread must keep answering.
-pub fn in_background<In: Send + 'static, Out: Send + 'static>(
-    input: In,
-    work: impl FnOnce(In) -> Out + Send + 'static,
-) -> impl Future<Output = Result<Out, Error>> {
-    let task = spawn_blocking(move || work(input));
-    async { task.await.map_err(unavailable) }
 }
 
 fn random<const N: usize>() -> Result<[u8; N], Error> {

@@ -79,9 +79,8 @@ impl Fingerprint {
     }
 
     /// Whether this take repeats a stored one or a recent attempt.
-    pub fn is_replay(&self, stored: &[Take], recent: &[Self]) -> bool {
-        recent.iter().any(|earlier| self.repeats(earlier))
-            || stored.iter().any(|take| self.repeats(&Self::of(take)))
+    pub fn is_replay(&self, stored: &[Self], recent: &[Self]) -> bool {
+        stored.iter().chain(recent).any(|earlier| self.repeats(earlier))
     }
 }
 

@@ -10,6 +10,7 @@ use crate::{
 fn a_replay_is_known_through_every_cheap_disguise() {
     for (channels, rate_hz) in [(8, 250), (1, 200)] {
         let (stored, mut random) = (Arm::new(1, channels, rate_hz).takes(5), Rng::with_seed(1));
+        let prints: Vec<_> = stored.iter().map(Fingerprint::of).collect();
         let (take, end) = (&stored[3], stored[3].signal.samples());
         let scaled = altered(take, |_, _, value| (0.37 * value + 20_000.0).round());
         let noisy =
@@ -20,11 +21,11 @@ fn a_replay_is_known_through_every_cheap_disguise() {
         for copy in
             [take.clone(), cropped(&scaled, 37..end), cropped(&noisy, 90..end - 40), inverted, backwards]
         {
-            assert!(Fingerprint::of(&copy).is_replay(&stored, &[]));
+            assert!(Fingerprint::of(&copy).is_replay(&prints, &[]));
             assert!(Fingerprint::of(&copy).is_replay(&[], &[Fingerprint::of(take)]));
-            assert!(!Fingerprint::of(&copy).is_replay(&stored[..3], &[]));
+            assert!(!Fingerprint::of(&copy).is_replay(&prints[..3], &[]));
         }
-        assert!(Fingerprint::of(take).is_replay(&[cropped(take, 60..end - 20)], &[]));
+        assert!(Fingerprint::of(take).is_replay(&[Fingerprint::of(&cropped(take, 60..end - 20))], &[]));
     }
 }
 
@@ -42,6 +43,6 @@ fn fresh_takes_are_no_replays_even_under_the_same_loud_hum() {
 fn silence_and_scraps_repeat_nothing() {
     let take = Arm::new(1, 8, 250).stroke(1.0, 1.0);
     for nothing in [altered(&take, |_, _, _| 0.0), cropped(&take, 0..1), cropped(&take, 0..150)] {
-        assert!(!Fingerprint::of(&nothing).is_replay(std::slice::from_ref(&nothing), &[]));
+        assert!(!Fingerprint::of(&nothing).is_replay(&[Fingerprint::of(&nothing)], &[]));
     }
 }
