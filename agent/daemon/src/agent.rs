@@ -10,6 +10,7 @@ use crate::{
     accounts::{Account, Accounts},
     configuration::LoadError,
     display::Display,
+    forearm::LastForearm,
     logind::Logind,
     polkit::Polkit,
     quota::Quota,
@@ -32,6 +33,7 @@ pub struct Agent {
     pub display: Display,
     /// What the last start of the Cyton learnt, which spares the next a reset.
     pub cyton: watch::Sender<Option<Known>>,
+    pub last_forearm: LastForearm,
     pub tone_pause: TonePause,
     /// Of calls by users other than root.
     pub calls: Quota,
@@ -53,6 +55,7 @@ impl Agent {
             seats: Seats::new(),
             display: Display::default(),
             cyton: watch::Sender::new(None),
+            last_forearm: LastForearm::default(),
             tone_pause: TonePause::default(),
             calls: Quota::new(CALLS_PER_USER),
         }

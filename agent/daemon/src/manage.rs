@@ -114,6 +114,7 @@ impl Agent {
         };
         let enrolled = factors.iter().filter(|&&factor| self.store.has(&account, factor));
         let names = enrolled.map(|factor| factor.name()).collect::<Vec<_>>().join(" and ");
+        self.last_forearm.forget();
         let kept = self.store.remove(&account, factors)?;
         tracing::info!(user = ?account.name, by = call.uid, "Removed: {names}");
         Ok(format!("Removed {}'s {names}.{kept}", account.name))

@@ -10,12 +10,14 @@ use tacit_sensors::{audio::Card, cyton};
 use crate::{
     accounts::Account,
     agent::{Agent, sentence},
-    store::{Forearm, Patterns, Voice},
+    store::{Edition, Forearm, Patterns, Voice},
 };
 
 #[derive(Default)]
 pub struct Kit {
     pub usable: Usable,
+    /// Of the store, when this was read.
+    pub edition: Edition,
     pub forearm: Option<Arc<Forearm>>,
     pub cyton: Option<cyton::Settings>,
     pub voice: Option<Voice>,
@@ -32,7 +34,7 @@ impl Agent {
         seat: Option<&str>,
         wanted: impl Fn(Factor) -> bool,
     ) -> Kit {
-        let mut kit = Kit::default();
+        let mut kit = Kit { edition: self.store.edition(account), ..Kit::default() };
         for &factor in Factor::ALL.iter().filter(|&&factor| wanted(factor)) {
             let enrolled = match factor {
                 Factor::Pattern => Ok(!patterns.devices.is_empty()),

@@ -67,14 +67,13 @@ impl Agent {
 
     async fn run(&self, call: &Call, request: &Request) -> Result<Answer, Stop> {
         let Admitted { attempt, seat, devices } = self.prepare(call, request).await?;
-        let enrolment = self.store.edition(&attempt.account);
         // Every check is made again while we wait, so that a lock, a removal or a switch of user takes effect.
         let look = || async {
             match self.admit(call, request).await {
                 Ok(now) if now.seat != seat => Err(seat_taken()),
                 Ok(now)
                     if now.attempt.patterns != attempt.patterns
-                        || self.store.edition(&attempt.account) != enrolment =>
+                        || self.store.edition(&attempt.account) != attempt.kit.edition =>
                 {
                     Err(unavailable("The enrolment has changed."))
                 }

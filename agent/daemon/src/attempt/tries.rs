@@ -73,7 +73,7 @@ impl<'a> Tries<'a> {
                 .forearm
                 .as_ref()
                 .zip(layout)
-                .map(|(forearm, layout)| agent.know_forearm(forearm, layout)),
+                .map(|(forearm, layout)| agent.know_forearm(forearm, &kit.edition, layout)),
             audio: None,
             cues: if rule.cues == Some(true) { agent.cues(kit.card.as_ref(), seat) } else { Cues::default() },
         }

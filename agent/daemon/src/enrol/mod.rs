@@ -85,6 +85,7 @@ impl Enrolling<'_> {
         let _one_writer = agent.store.writer().await;
         agent.store.ledger(account)?;
         save.await?;
+        agent.last_forearm.forget();
         let mut ledger = if new_secret { Ledger::armed(now()) } else { agent.store.ledger(account)? };
         ledger.note_password(Door::Root, now());
         agent.store.write_ledger_durably(account, ledger).await?;

@@ -16,11 +16,12 @@ use tacit_factors::{
 use tacit_policy::Tally;
 use tacit_protocol::Error;
 use tacit_sensors::cyton::{Fault, Gain, Settings};
+use tokio::sync::watch;
 
 use crate::{
     accounts::Account,
     agent::{Agent, in_background, sentence, unavailable},
-    store::Forearm,
+    store::{Edition, Forearm},
 };
 
 const REPLAYED: &str =
@@ -34,6 +35,11 @@ pub struct Known {
 
 /// Every try of an attempt awaits the same one. The error is a sentence.
 pub type Knowing = Shared<BoxFuture<'static, Result<Arc<Known>, String>>>;
+
+/// Most machines have one forearm, and deriving its template is a third of an attempt's work. An edition names a
+/// file by its inode, so it is never another user's.
+#[derive(Default)]
+pub struct LastForearm(watch::Sender<Option<((Edition, Layout), Knowing)>>);
 
 impl Agent {
     /// The configured board, if it is at `seat` and its dongle is there. Nothing is opened.
@@ -86,7 +92,12 @@ impl Agent {
     }
 
     /// For takes of `layout`. It is worked out on another thread, while the person draws.
-    pub fn know_forearm(&self, forearm: &Arc<Forearm>, layout: Layout) -> Knowing {
+    pub fn know_forearm(&self, forearm: &Arc<Forearm>, edition: &Edition, layout: Layout) -> Knowing {
+        let source = (edition.clone(), layout.clone());
+        if let Some((_, knowing)) = self.last_forearm.0.borrow().as_ref().filter(|(last, _)| *last == source)
+        {
+            return knowing.clone();
+        }
         let matcher = self.config.as_ref().map(|config| config.emg.matcher).unwrap_or_default();
         let known = in_background(forearm.clone(), move |forearm| {
             let takes = forearm_takes(&forearm, &layout)?;
@@ -97,7 +108,15 @@ impl Agent {
             })?;
             Ok(Arc::new(Known { template, stored: takes.iter().map(Fingerprint::of).collect() }))
         });
-        known.map(|known| known.flatten().map_err(|error| sentence(&error))).boxed().shared()
+        let knowing = known.map(|known| known.flatten().map_err(|error| sentence(&error))).boxed().shared();
+        self.last_forearm.0.send_replace(Some((source, knowing.clone())));
+        knowing
+    }
+}
+
+impl LastForearm {
+    pub fn forget(&self) {
+        self.0.send_replace(None);
     }
 }
 

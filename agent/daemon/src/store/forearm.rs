@@ -5,8 +5,8 @@ use tacit_factors::emg::{Fingerprint, Layout, Take, Template};
 use tacit_protocol::Error;
 
 const MAX_LAYOUTS: usize = 8;
-/// Some days of unlocking. Each costs a few microseconds to compare.
-const MAX_RECENT: usize = 100;
+/// A day or two of unlocking. Each takes about 8 µs to compare.
+const MAX_RECENT: usize = 40;
 
 /// The layout of these types is part of the store's format.
 #[derive(Default, PartialEq, Serialize, Deserialize)]

@@ -30,7 +30,7 @@ use std::{
 pub use error::StoreError;
 pub use forearm::{Forearm, Recent};
 pub use patterns::{Patterns, Taken};
-pub use records::Record;
+pub use records::{Edition, Record};
 use serde::{Serialize, de::DeserializeOwned};
 use tacit_factors::Factor;
 use tacit_protocol::marker;

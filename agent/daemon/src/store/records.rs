@@ -27,6 +27,9 @@ pub enum Record {
     Ledger,
 }
 
+/// For each factor, its file's inode and time.
+pub type Edition = Vec<Option<(u64, SystemTime)>>;
+
 impl Store {
     pub fn patterns(&self, account: &Account) -> Result<Option<Patterns>, StoreError> {
         self.read(account, Record::Takes(Factor::Pattern))
@@ -65,7 +68,7 @@ impl Store {
     }
 
     /// Changes whenever a factor is enrolled or removed.
-    pub fn edition(&self, account: &Account) -> Vec<Option<(u64, SystemTime)>> {
+    pub fn edition(&self, account: &Account) -> Edition {
         let stamp = |&factor| {
             let found = self.path(account, Record::Takes(factor)).metadata().ok()?;
             Some((found.ino(), found.modified().ok()?))

@@ -35,8 +35,9 @@ impl Verification<'_> {
             self.check_armed()?;
             let take = signals.get(index).map(|signal| Take { signal: signal.clone(), stroke: None });
             let take = take.as_ref().zip(kit.forearm.as_ref()).filter(|_| plan.uses(Factor::Emg));
-            let take =
-                take.map(|(take, forearm)| (take, agent.know_forearm(forearm, take.signal.layout().clone())));
+            let take = take.map(|(take, forearm)| {
+                (take, agent.know_forearm(forearm, &kit.edition, take.signal.layout().clone()))
+            });
             let mut tried =
                 attempt.judge(&plan, device_id, &stroke.clone().into(), take, self.practice).await?;
             if let Some((voice, sound)) = kit.voice.as_ref().zip(sounds.get(index))
@@ -58,7 +59,10 @@ impl Verification<'_> {
         let (agent, kit) = (self.attempt.agent, &self.attempt.kit);
         let mut results = Vec::new();
         for (forearm, signal) in kit.forearm.iter().cycle().zip(signals) {
-            let known = agent.know_forearm(forearm, signal.layout().clone()).await.map_err(unavailable)?;
+            let known = agent
+                .know_forearm(forearm, &kit.edition, signal.layout().clone())
+                .await
+                .map_err(unavailable)?;
             let evidence =
                 known.template.evidence(&Take { signal, stroke: None }).map_err(|fault| fault.to_string());
             results.push(
