@@ -146,6 +146,15 @@ impl Usable {
         self.absent.push((factor, why.to_string()));
     }
 
+    /// Makes all that concerns `factor` as it is in `earlier`.
+    pub fn restore(&mut self, factor: Factor, earlier: &Self) {
+        self.factors.retain(|&kept| kept != factor);
+        self.factors.extend(earlier.factors.iter().filter(|&&had| had == factor));
+        self.absent.retain(|(of, _)| *of != factor);
+        self.absent.extend(earlier.absent.iter().filter(|(of, _)| *of == factor).cloned());
+        self.tone = if factor == Factor::Voice { earlier.tone } else { self.tone };
+    }
+
     /// A voice may still count, where an administrator has allowed that.
     pub fn lose_tone(&mut self, why: impl ToString) {
         self.tone = false;

@@ -203,3 +203,22 @@ fn a_sitting_that_shows_no_lips_leaves_a_working_voice_alone_and_consent_outlast
     rig.assert_owner_passes();
     rig.tacit(&["enroll", "voice", "--replace"]).is(0, "This machine carries the tone");
 }
+
+#[test]
+fn consent_is_withdrawn_without_a_microphone() {
+    let rig = rig();
+    rig.card().set_flaw(Some(Flaw::Busy(Side::Microphone)));
+    rig.tacit(&["enroll", "voice", "--add", "--no-tone"]).is(0, "The tone will not play again.");
+    rig.card().set_flaw(None);
+    rig.pam(&[]).is(AUTHINFO_UNAVAIL, "You did not agree to it.");
+}
+
+#[test]
+fn a_miss_names_the_sensor_that_was_done_without() {
+    let rig = Rig::standard(&[Factor::Emg, Factor::Voice]);
+    rig.card().set_flaw(Some(Flaw::Muted(Side::Microphone)));
+    rig.with(Person::Stranger).pam(&[]).is(AUTH_ERR, "is muted. Unmute it. 4 tries left.");
+    rig.card().set_flaw(None);
+    rig.cyton().unplug();
+    rig.pam(&[]).is(AUTH_ERR, "The Cyton dongle is unplugged.");
+}

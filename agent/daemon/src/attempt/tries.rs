@@ -29,6 +29,7 @@ use crate::{
 pub struct Tries<'a> {
     attempt: &'a Attempt<'a>,
     manner: Manner,
+    at_first: Usable,
     usable: Usable,
     recorder: Option<Recorder>,
     forearm: Option<Knowing>,
@@ -67,6 +68,7 @@ impl<'a> Tries<'a> {
         Self {
             attempt,
             manner,
+            at_first: usable.clone(),
             usable,
             recorder: cyton.map(|settings| Recorder::new(agent.start_cyton(settings))),
             forearm: kit
@@ -89,6 +91,8 @@ impl<'a> Tries<'a> {
     where
         Look: Future<Output = Result<Vec<Device>, Error>>,
     {
+        // A card that was busy at the last go may be free now.
+        self.usable.restore(Factor::Voice, &self.at_first);
         let card = self.attempt.kit.card.as_ref().filter(|_| self.usable.factors.contains(&Factor::Voice));
         self.audio = None;
         match capture.meanwhile(OptionFuture::from(card.map(Audio::open)), look).await? {
@@ -116,8 +120,9 @@ impl<'a> Tries<'a> {
         self.cue(Cue::Draw).await;
         let (Touched { device, drawn, .. }, take) = self.stroke(capture, time_limit, &look).await?;
         let (attempt, Manner { practice, shows_text, figures, deadline }) = (self.attempt, self.manner);
+        let plan = self.plan()?;
         let mut tried = attempt
-            .judge(&self.plan()?, &device.id, &drawn, take.as_ref().zip(self.forearm.clone()), practice)
+            .judge(&plan, &device.id, &drawn, take.as_ref().zip(self.forearm.clone()), practice)
             .await?;
         if let Some((voice, audio)) = attempt.kit.voice.as_ref().zip(self.audio.as_ref())
             && (tried.tally.wants_voice() || (figures && voice.tone.band().is_some()))
@@ -134,6 +139,10 @@ impl<'a> Tries<'a> {
                 capture.call().say(format!("The echo: {echo}.")).await;
             }
         }
+        let missed = |factor: Factor| attempt.rule.profile.uses(factor) && !plan.uses(factor);
+        tried.advice.extend(
+            self.usable.absent.iter().filter(|(factor, _)| missed(*factor)).map(|(_, why)| why.clone()),
+        );
         Ok(tried)
     }
 

@@ -7,7 +7,7 @@ use tacit_sensors::audio::{Audio, Cause, Fault};
 use super::Enrolling;
 use crate::{
     agent::{in_background, unavailable},
-    store::Tone,
+    store::{Tone, Voice},
 };
 
 impl Enrolling<'_> {
@@ -31,6 +31,21 @@ impl Enrolling<'_> {
                 .map(|band| band.map_or_else(|why| Tone::Unfit(why.to_string()), Tone::Works)),
             Err(fault) => unfit(&fault),
         }
+    }
+
+    /// It needs no takes, and so no microphone.
+    pub(super) async fn withdraw_tone(&self) -> Result<String, Error> {
+        let Self { agent, account, .. } = *self;
+        let stored = || {
+            let voice = agent.store.voice(account)?;
+            voice.ok_or_else(|| Error::Invalid(format!("{} has not enrolled a voice.", account.name)))
+        };
+        self.authorise(stored).await?;
+        let save = async {
+            Ok(agent.store.save_voice(account, &Voice { tone: Tone::Declined, ..stored()? }).await?)
+        };
+        self.store(false, save).await?;
+        Ok(format!("The tone will not play again. {}", self.explain(&Tone::Declined)?))
     }
 
     /// What the tone means for this user, in a sentence or two.

@@ -26,6 +26,13 @@ const ABSENT: &str = "There is no such microphone at this seat. To list them, ru
 impl Enrolling<'_> {
     pub(super) async fn voice(self, sent: Vec<Sound>) -> Result<String, Error> {
         let Self { agent, call, account, sitting, seat, .. } = self;
+        if self.mode == EnrollMode::Add
+            && sitting.tone == Some(false)
+            && sitting.syllable.is_none()
+            && sent.is_empty()
+        {
+            return self.withdraw_tone().await;
+        }
         let before = self.authorise(|| self.voice_so_far()).await?;
         let (card, text) = (self.card(before.as_ref())?, self.syllable(before.as_ref())?);
         let mut voice = before.clone().unwrap_or_else(|| Voice {
@@ -56,6 +63,12 @@ impl Enrolling<'_> {
                     voice.tone = self.measure_tone(&audio).await?;
                 }
                 if from_files {
+                    // Files show nothing of the owner's lips.
+                    if let (Some(Tone::Blind(_)), Some(band)) =
+                        (before.as_ref().map(|old| &old.tone), voice.tone.band())
+                    {
+                        voice.tone = Tone::Blind(band);
+                    }
                     return Ok(());
                 }
                 let band = voice.tone.band();

@@ -1,9 +1,9 @@
 //! One recording of a syllable, under a fresh tone if there is to be one.
 
-use std::ops::Range;
+use std::{ops::Range, time::Duration};
 
 use tacit_factors::{
-    liveness::{self, Band, Challenge, Failure, Figures},
+    liveness::{self, Band, Challenge, Failure, Figures, Tone},
     voice::{Flaw, Sound, Utterance},
 };
 use tacit_protocol::Error;
@@ -112,6 +112,8 @@ impl TonePause {
 
 impl Drop for Sounding<'_> {
     fn drop(&mut self) {
-        self.pause.0.send_replace(Some(Instant::now() + self.since.elapsed()));
+        self.pause.0.send_replace(Some(
+            Instant::now() + self.since.elapsed().min(Duration::from_secs_f32(Tone::MAX_S)),
+        ));
     }
 }
