@@ -13,6 +13,7 @@ mod matchers;
 pub mod pattern;
 mod quantile;
 mod rates;
+pub mod recall;
 pub mod voice;
 
 pub use bits::Bits;
