@@ -1,8 +1,8 @@
 //! From a matcher's scores to bits, for every factor.
 
-use std::{borrow::Cow, f64::consts::LN_2};
+use std::f64::consts::LN_2;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::{
     Bits, Trials,
@@ -18,9 +18,10 @@ const RIDGE: f64 = 1e-6;
 const NEWTON_STEPS: usize = 25;
 
 /// Turns the scores that a matcher gives a recording into evidence: a weighted sum, bent at a knee.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Calibration {
-    pub weights: Cow<'static, [f64]>,
+    pub weights: Vec<f64>,
     pub offset: f64,
     /// Bits above this count half. Look-alikes are too rare in a small corpus to show how far they reach,
     /// and each one weighs 2^bits against the promise.
@@ -31,6 +32,10 @@ impl Calibration {
     /// `None` unless there is a finite score for each weight.
     pub fn bits(&self, scores: &[f64]) -> Option<Bits> {
         (scores.len() == self.weights.len()).then(|| self.unchecked_bits(scores)).and_then(Bits::new)
+    }
+
+    pub fn is_finite(&self) -> bool {
+        self.weights.iter().chain([&self.offset, &self.knee]).all(|number| number.is_finite())
     }
 
     /// The same calibration, fitted anew: logistic regression in which each corpus and each side count
@@ -46,7 +51,7 @@ impl Calibration {
         let nats = logistic_regression(&examples, self.weights.len())?;
         let mut weights: Vec<_> = nats.iter().map(|nats| hundredths(nats / LN_2)).collect();
         let offset = weights.pop()?;
-        let mut fitted = Self { weights: weights.into(), offset, knee: self.knee };
+        let mut fitted = Self { weights, offset, knee: self.knee };
         // Each step is the least that could be enough, were no trial capped or above the knee.
         loop {
             let worst = corpora.iter().map(|corpus| fitted.promise(corpus)).fold(0.0, f64::max);
@@ -135,7 +140,9 @@ fn hundredths(value: f64) -> f64 {
 mod tests {
     use super::*;
 
-    const BLANK: Calibration = Calibration { weights: Cow::Borrowed(&[0.0]), offset: 0.0, knee: 3.0 };
+    fn blank() -> Calibration {
+        Calibration { weights: vec![0.0], offset: 0.0, knee: 3.0 }
+    }
 
     fn normal(seed: u64, mean: f64) -> Vec<[f64; 1]> {
         let mut random = fastrand::Rng::with_seed(seed);
@@ -149,7 +156,7 @@ mod tests {
 
     #[test]
     fn bits_above_the_knee_count_half() {
-        let calibration = Calibration { weights: vec![2.0, -1.0].into(), offset: 1.0, knee: 3.0 };
+        let calibration = Calibration { weights: vec![2.0, -1.0], offset: 1.0, knee: 3.0 };
         assert_eq!(calibration.bits(&[1.0, 0.5]), Bits::new(2.5));
         assert_eq!(calibration.bits(&[4.0, 0.0]), Bits::new(6.0));
         for unusable in [&[f64::NAN, 0.0][..], &[f64::INFINITY, 0.0], &[1.0]] {
@@ -160,7 +167,7 @@ mod tests {
     #[test]
     fn a_fit_finds_the_likelihood_ratio_of_two_normals_less_the_margin() {
         // For unit normals at 1 and 0, the ratio is e^(score - 1/2).
-        let fitted = BLANK.refitted(&[trials(&normal(1, 1.0), &normal(2, 0.0))]).unwrap();
+        let fitted = blank().refitted(&[trials(&normal(1, 1.0), &normal(2, 0.0))]).unwrap();
         assert!((fitted.weights[0] - 1.0 / LN_2).abs() < 0.06, "{fitted:?}");
         assert!((fitted.offset - (PROMISE_WITH_MARGIN.log2() - 0.5 / LN_2)).abs() < 0.06, "{fitted:?}");
     }
@@ -169,20 +176,20 @@ mod tests {
     fn the_hardest_corpus_sets_the_offset() {
         let (owners, strangers, mimics) = (normal(1, 3.0), normal(2, 0.0), normal(3, 2.0));
         let corpora = [trials(&owners, &strangers), trials(&owners, &mimics)];
-        let fitted = BLANK.refitted(&corpora).unwrap();
+        let fitted = blank().refitted(&corpora).unwrap();
         assert!(fitted.promise(&corpora[0]) < 0.2);
         assert!((0.58..=PROMISE_WITH_MARGIN).contains(&fitted.promise(&corpora[1])));
     }
 
     #[test]
     fn scores_that_separate_perfectly_still_fit() {
-        let fitted = BLANK.refitted(&[trials(&[[1.0], [2.0]], &[[-1.0], [-2.0]])]).unwrap();
+        let fitted = blank().refitted(&[trials(&[[1.0], [2.0]], &[[-1.0], [-2.0]])]).unwrap();
         assert!(fitted.bits(&[1.0]) > Bits::new(4.0) && fitted.bits(&[-1.0]) < Bits::new(-4.0));
     }
 
     #[test]
     fn a_fit_needs_both_sides_and_finite_scores() {
-        assert_eq!(BLANK.refitted(&[trials(&[[1.0]], &[])]), None);
-        assert_eq!(BLANK.refitted(&[trials(&[[1.0]], &[[f64::NAN]])]), None);
+        assert_eq!(blank().refitted(&[trials(&[[1.0]], &[])]), None);
+        assert_eq!(blank().refitted(&[trials(&[[1.0]], &[[f64::NAN]])]), None);
     }
 }

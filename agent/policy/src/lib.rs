@@ -11,7 +11,7 @@ mod rule;
 mod tally;
 
 pub use config::{
-    Config, ConfigError, DeviceSettings, DisplaySetting, EmgSettings, PatternSettings, VoiceSettings,
+    Config, ConfigError, DeviceSettings, DisplaySetting, EmgSettings, OwnFits, PatternSettings, VoiceSettings,
 };
 pub use ledger::{Charge, ChargedTry, Door, Ledger, Off, UnixTime};
 pub use profile::{Plan, Profile, Shortfall, Usable};

@@ -1,7 +1,9 @@
 use std::{fmt, str::FromStr};
 
-use super::{MOST_CHANNELS, calibrations};
-use crate::{Calibration, Factor, UnknownMatcher, matchers};
+use super::MOST_CHANNELS;
+use crate::{Calibration, Factor, Fit, UnknownMatcher, fit::Shipped, matchers};
+
+static SHIPPED: Shipped = Shipped::new(include_str!("fits.toml"));
 
 /// A way to weigh how a forearm fired.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -18,6 +20,9 @@ pub enum Matcher {
 impl Matcher {
     pub const ALL: &[Self] = &[Self::Synergy, Self::PaperOcsvm, Self::PaperLof];
 
+    /// Raise this when a matcher's scores change: calibrations that sites have fitted are then refused.
+    pub const REVISION: u8 = 1;
+
     /// The name in commands and the configuration.
     pub const fn name(self) -> &'static str {
         match self {
@@ -27,14 +32,14 @@ impl Matcher {
         }
     }
 
-    /// What turns this matcher's scores into evidence, for 1 to 8 channels.
+    /// For 1 to 8 channels.
+    pub fn shipped(self, channels: usize) -> &'static Fit {
+        SHIPPED.find(self.name(), Some(channels.clamp(1, MOST_CHANNELS)))
+    }
+
+    /// What turns this matcher's scores into evidence, as shipped.
     pub fn calibration(self, channels: usize) -> Calibration {
-        let index = channels.clamp(1, MOST_CHANNELS) - 1;
-        match self {
-            Self::Synergy => calibrations::row(&calibrations::SYNERGY[index]),
-            Self::PaperOcsvm => calibrations::row(&calibrations::PAPER_OCSVM[index]),
-            Self::PaperLof => calibrations::row(&calibrations::PAPER_LOF[index]),
-        }
+        self.shipped(channels).calibration.clone()
     }
 }
 

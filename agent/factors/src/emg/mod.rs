@@ -2,7 +2,7 @@
 
 mod activity;
 mod analysis;
-mod calibrations;
+
 mod clean;
 mod contact;
 mod enrolment;

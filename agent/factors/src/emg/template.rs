@@ -1,10 +1,11 @@
 use super::{Analysis, Doubt, Fault, Layout, Matcher, Population, Take, activity::Usual, paper, synergy};
-use crate::Bits;
+use crate::{Bits, Calibration};
 
 /// What the enrolment takes say about a forearm. It is a secret.
 pub struct Template {
     layout: Layout,
     matcher: Matcher,
+    calibration: Calibration,
     usual: Usual,
     model: Model,
 }
@@ -62,7 +63,14 @@ impl Template {
             Matcher::PaperLof => Model::Paper(paper::Model::outlier_factor(&features)),
         };
         let activities: Vec<_> = takes.iter().map(|take| &take.activity).collect();
-        Ok(Self { layout, matcher, usual: Usual::of(&activities), model })
+        let calibration = matcher.calibration(layout.channels.len());
+        Ok(Self { layout, matcher, calibration, usual: Usual::of(&activities), model })
+    }
+
+    /// In place of the shipped one. It must have been fitted for the same matcher and number of channels.
+    #[must_use]
+    pub fn with_calibration(self, calibration: &Calibration) -> Self {
+        Self { calibration: calibration.clone(), ..self }
     }
 
     pub fn layout(&self) -> &Layout {
@@ -73,8 +81,7 @@ impl Template {
     pub fn evidence(&self, take: &Take) -> Result<Evidence, Fault> {
         self.check_layout(take.signal.layout())?;
         let (scores, doubt) = self.scores(&Analysis::of(take, self.matcher)?)?;
-        let calibration = self.matcher.calibration(self.layout.channels.len());
-        let bits = calibration.bits(&scores).ok_or(Fault::OutOfRange)?;
+        let bits = self.calibration.bits(&scores).ok_or(Fault::OutOfRange)?;
         Ok(Evidence { bits: doubt.map(Doubt::ceiling).filter(|&most| most < bits).unwrap_or(bits), doubt })
     }
 

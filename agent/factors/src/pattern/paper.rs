@@ -1,8 +1,6 @@
 //! The published matcher: DTW over the times on and between the dots, against the mean plus one standard
 //! deviation of the distances among the takes.
 
-use std::borrow::Cow;
-
 use zeroize::Zeroizing;
 
 use super::{
@@ -11,11 +9,7 @@ use super::{
     geometry::{Bounds, Point, distance, lengths, locate, resample},
     path::Path,
 };
-use crate::{Calibration, dtw::dtw};
-
-/// From `tacit fit pattern`.
-pub(super) const CALIBRATION: Calibration =
-    Calibration { weights: Cow::Borrowed(&[-2.18]), offset: -1.38, knee: 3.0 };
+use crate::dtw::dtw;
 
 /// The moments at which a stroke is tested against the dots: 2 ms apart in a usual one.
 const MOMENTS: usize = 1024;

@@ -3,13 +3,13 @@ use super::{
     path::Path,
     shape::{Outline, SAME_SHAPE},
 };
-use crate::Bits;
+use crate::{Bits, Calibration};
 
 /// What the enrolment takes say about a pattern and its owner. It is a secret.
 pub struct Template {
     dots: Option<Dots>,
     outlines: Vec<Outline>,
-    matcher: Matcher,
+    calibration: Calibration,
     model: Model,
 }
 
@@ -38,13 +38,24 @@ impl Template {
             Matcher::Motion => Model::Motion(motion::Model::derive(&paths)),
             Matcher::Paper => Model::Paper(paper::Model::derive(takes, &paths)),
         };
-        Ok(Self { dots: None, outlines: paths.iter().map(Outline::of).collect(), matcher, model })
+        Ok(Self {
+            dots: None,
+            outlines: paths.iter().map(Outline::of).collect(),
+            calibration: matcher.calibration(),
+            model,
+        })
     }
 
     /// The dots, where they were chosen on a grid.
     #[must_use]
     pub fn with_dots(self, dots: Option<Dots>) -> Self {
         Self { dots, ..self }
+    }
+
+    /// In place of the shipped one. It must have been fitted for the same matcher.
+    #[must_use]
+    pub fn with_calibration(self, calibration: &Calibration) -> Self {
+        Self { calibration: calibration.clone(), ..self }
     }
 
     /// On a grid the dots must be exactly right. Without one the shape must be.
@@ -65,7 +76,7 @@ impl Template {
     /// What the way that `stroke` was drawn says, given that its shape is right, before the cap. `None` if
     /// it does not move or takes no time.
     pub fn evidence(&self, stroke: &Stroke) -> Option<Bits> {
-        self.matcher.calibration().bits(&self.scores(stroke)?)
+        self.calibration.bits(&self.scores(stroke)?)
     }
 
     /// What [`Matcher::calibration`] turns into evidence, for fitting it.

@@ -1,7 +1,8 @@
 use std::{fmt, str::FromStr};
 
-use super::{paper, timbre};
-use crate::{Calibration, Factor, UnknownMatcher, matchers};
+use crate::{Calibration, Factor, Fit, UnknownMatcher, fit::Shipped, matchers};
+
+static SHIPPED: Shipped = Shipped::new(include_str!("fits.toml"));
 
 /// A way to weigh how a syllable was said.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -16,6 +17,9 @@ pub enum Matcher {
 impl Matcher {
     pub const ALL: &[Self] = &[Self::Timbre, Self::Paper];
 
+    /// Raise this when a matcher's scores change: calibrations that sites have fitted are then refused.
+    pub const REVISION: u8 = 1;
+
     /// The name in commands and the configuration.
     pub const fn name(self) -> &'static str {
         match self {
@@ -24,12 +28,13 @@ impl Matcher {
         }
     }
 
-    /// What turns this matcher's scores into evidence.
-    pub const fn calibration(self) -> Calibration {
-        match self {
-            Self::Timbre => timbre::CALIBRATION,
-            Self::Paper => paper::CALIBRATION,
-        }
+    pub fn shipped(self) -> &'static Fit {
+        SHIPPED.find(self.name(), None)
+    }
+
+    /// What turns this matcher's scores into evidence, as shipped.
+    pub fn calibration(self) -> Calibration {
+        self.shipped().calibration.clone()
     }
 }
 

@@ -9,7 +9,7 @@ use super::{
     track::Track,
     views::{TRACT, VIEWS, see},
 };
-use crate::Bits;
+use crate::{Bits, Calibration};
 
 /// What the enrolment takes say about a syllable and its owner. It is a secret.
 pub struct Template {
@@ -19,7 +19,7 @@ pub struct Template {
     pulse: Pulse,
     /// The takes' own tracks.
     pub(super) takes: Vec<Track>,
-    matcher: Matcher,
+    calibration: Calibration,
     model: Model,
 }
 
@@ -68,7 +68,21 @@ impl Template {
         let pulse = Pulse::derive(&takes.iter().map(|take| &take.phases).collect::<Vec<_>>());
         let tracks: Vec<_> = probes.iter().map(|probe| &probe.track).collect();
         let (track, takes) = (Track::average(&tracks), tracks.into_iter().cloned().collect());
-        Ok(Self { constants: Arc::clone(constants), track, gist, pulse, takes, matcher, model })
+        Ok(Self {
+            constants: Arc::clone(constants),
+            track,
+            gist,
+            pulse,
+            takes,
+            calibration: matcher.calibration(),
+            model,
+        })
+    }
+
+    /// In place of the shipped one. It must have been fitted for the same matcher.
+    #[must_use]
+    pub fn with_calibration(self, calibration: &Calibration) -> Self {
+        Self { calibration: calibration.clone(), ..self }
     }
 
     /// What the speech says, as if liveness had passed, before the cap.
@@ -79,7 +93,7 @@ impl Template {
     /// [`Self::evidence`], for a sound that is already analysed.
     pub fn weigh(&self, utterance: &Utterance) -> Bits {
         let Scores { values, ceiling, .. } = self.scores(utterance);
-        let bits = self.matcher.calibration().bits(&values).unwrap_or(REFUSAL);
+        let bits = self.calibration.bits(&values).unwrap_or(REFUSAL);
         ceiling.filter(|&ceiling| ceiling < bits).unwrap_or(bits)
     }
 

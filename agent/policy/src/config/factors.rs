@@ -7,13 +7,14 @@ use std::{
     str::FromStr,
 };
 
-use tacit_factors::{Bits, emg, pattern, voice};
+use tacit_factors::{Bits, Calibration, Factor, Forecast, emg, pattern, voice};
 use toml::Spanned;
 
 use super::{
     ConfigError,
     error::{Source, nearest},
-    syntax,
+    factor_syntax as syntax,
+    fits::OwnFits,
 };
 
 /// Where udev names a serial port for the dongle itself, whichever socket it is in.
@@ -23,15 +24,17 @@ const GAINS: [u8; 7] = [1, 2, 4, 6, 8, 12, 24];
 /// A recording of the owner earns all of this, so it must stay short of `strict`.
 const MOST_WITHOUT_LIVENESS: f64 = 5.0;
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct PatternSettings {
     pub matcher: pattern::Matcher,
+    pub fits: OwnFits,
     pub allow_guessable: bool,
 }
 
 #[derive(Clone, Debug)]
 pub struct EmgSettings {
     pub matcher: emg::Matcher,
+    pub fits: OwnFits,
     /// No port is ever opened but this one.
     pub port: Option<PathBuf>,
     /// Whether the port may be something other than a USB serial device.
@@ -45,6 +48,7 @@ pub struct EmgSettings {
 #[derive(Clone, Debug, Default)]
 pub struct VoiceSettings {
     pub matcher: voice::Matcher,
+    pub fits: OwnFits,
     pub without_liveness: Bits,
     /// A simulated sound card, in place of every real one.
     pub socket: Option<PathBuf>,
@@ -54,6 +58,7 @@ impl Default for EmgSettings {
     fn default() -> Self {
         Self {
             matcher: emg::Matcher::default(),
+            fits: OwnFits::default(),
             port: None,
             allow_virtual: false,
             channels: (1..=8).collect(),
@@ -64,13 +69,41 @@ impl Default for EmgSettings {
 }
 
 impl PatternSettings {
+    pub fn calibration(&self) -> &Calibration {
+        &self.fits.in_place_of(self.matcher.shipped()).calibration
+    }
+
+    pub fn forecast(&self) -> &Forecast {
+        &self.fits.in_place_of(self.matcher.shipped()).forecast
+    }
+
+    /// Once every file has been read.
+    pub(super) fn check(&self) -> Result<(), ConfigError> {
+        self.fits.check(|| self.matcher.shipped())
+    }
+
     pub(super) fn update(&mut self, source: Source, table: &syntax::Pattern) -> Result<(), ConfigError> {
         self.allow_guessable = table.allow_guessable.unwrap_or(self.allow_guessable);
+        self.fits.update(source, Factor::Pattern, &table.fit)?;
         choose(source, &table.matcher, pattern::Matcher::ALL, &mut self.matcher)
     }
 }
 
 impl EmgSettings {
+    pub fn calibration(&self, channels: usize) -> &Calibration {
+        &self.fits.in_place_of(self.matcher.shipped(channels)).calibration
+    }
+
+    /// As `tacit eval` scores, before [`emg::OTHER_HARDWARE`].
+    pub fn forecast(&self, channels: usize) -> &Forecast {
+        &self.fits.in_place_of(self.matcher.shipped(channels)).forecast
+    }
+
+    /// Once every file has been read.
+    pub(super) fn check(&self) -> Result<(), ConfigError> {
+        self.fits.check(|| self.matcher.shipped(self.channels.len()))
+    }
+
     pub(super) fn update(&mut self, source: Source, table: &syntax::Emg) -> Result<(), ConfigError> {
         self.allow_virtual = table.allow_virtual.unwrap_or(self.allow_virtual);
         self.seat = table.seat.as_ref().unwrap_or(&self.seat).clone();
@@ -97,11 +130,25 @@ impl EmgSettings {
                 source.error(gain, "the board has no such gain", format!("Give one of {GAINS:?}."))
             })?;
         }
+        self.fits.update(source, Factor::Emg, &table.fit)?;
         choose(source, &table.matcher, emg::Matcher::ALL, &mut self.matcher)
     }
 }
 
 impl VoiceSettings {
+    pub fn calibration(&self) -> &Calibration {
+        &self.fits.in_place_of(self.matcher.shipped()).calibration
+    }
+
+    pub fn forecast(&self) -> &Forecast {
+        &self.fits.in_place_of(self.matcher.shipped()).forecast
+    }
+
+    /// Once every file has been read.
+    pub(super) fn check(&self) -> Result<(), ConfigError> {
+        self.fits.check(|| self.matcher.shipped())
+    }
+
     pub(super) fn update(&mut self, source: Source, table: &syntax::Voice) -> Result<(), ConfigError> {
         if let Some(bits) = &table.bits_without_liveness {
             let allowed = Bits::new(*bits.get_ref());
@@ -115,6 +162,7 @@ impl VoiceSettings {
         if let Some(socket) = &table.socket {
             self.socket = Some(absolute(source, socket)?);
         }
+        self.fits.update(source, Factor::Voice, &table.fit)?;
         choose(source, &table.matcher, voice::Matcher::ALL, &mut self.matcher)
     }
 }

@@ -1,7 +1,9 @@
 //! The configuration: `tacit.toml`, then its drop-ins. A later file wins.
 
 mod error;
+mod factor_syntax;
 mod factors;
+mod fits;
 mod syntax;
 
 use std::{
@@ -13,6 +15,7 @@ use std::{
 pub use error::ConfigError;
 use error::{Source, nearest};
 pub use factors::{EmgSettings, PatternSettings, VoiceSettings};
+pub use fits::OwnFits;
 use tacit_factors::Bits;
 use toml::Spanned;
 
@@ -75,6 +78,9 @@ impl Config {
             config.emg.update(*source, &file.emg)?;
             config.voice.update(*source, &file.voice)?;
         }
+        config.pattern.check()?;
+        config.emg.check()?;
+        config.voice.check()?;
         let without_liveness = config.voice.without_liveness;
         let shipped = Profile::shipped(without_liveness);
         let mut profiles = BTreeMap::from(shipped.map(|profile| (profile.name.clone(), profile)));

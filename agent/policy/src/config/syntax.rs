@@ -5,6 +5,8 @@ use std::{collections::BTreeMap, path::PathBuf};
 use serde::Deserialize;
 use toml::Spanned;
 
+use super::factor_syntax::{Emg, Pattern, Voice};
+
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(super) struct File {
@@ -38,32 +40,6 @@ pub(super) struct Profile {
     pub(super) bits: Spanned<f64>,
     #[serde(default)]
     pub(super) screen: bool,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(deny_unknown_fields, expecting = "a [pattern] table")]
-pub(super) struct Pattern {
-    pub(super) matcher: Option<Spanned<String>>,
-    pub(super) allow_guessable: Option<bool>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(deny_unknown_fields, expecting = "an [emg] table")]
-pub(super) struct Emg {
-    pub(super) matcher: Option<Spanned<String>>,
-    pub(super) port: Option<Spanned<PathBuf>>,
-    pub(super) allow_virtual: Option<bool>,
-    pub(super) channels: Option<Spanned<Vec<i64>>>,
-    pub(super) gain: Option<Spanned<i64>>,
-    pub(super) seat: Option<String>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(deny_unknown_fields, expecting = "a [voice] table")]
-pub(super) struct Voice {
-    pub(super) matcher: Option<Spanned<String>>,
-    pub(super) bits_without_liveness: Option<Spanned<f64>>,
-    pub(super) socket: Option<Spanned<PathBuf>>,
 }
 
 #[derive(Deserialize)]

@@ -5,7 +5,7 @@ use std::{collections::BTreeSet, fmt, path::Path};
 use anyhow::{Context, Result, anyhow, ensure};
 use serde::Serialize;
 use tacit_factors::{
-    Bits, Calibration, Factor,
+    Bits, Fit,
     emg::{
         Analysis, Doubt, Example, MOST_CHANNELS, Matcher, Population, Take, Template, Views, spaced_channels,
     },
@@ -63,20 +63,25 @@ pub fn fit(args: &FitArgs, json: bool) -> Result<()> {
     for channels in 1..=ring {
         let mut matchers = Vec::new();
         for &matcher in Matcher::ALL {
-            let method = Forearm { matcher, channels, population: None };
+            let mut method = Forearm { matcher, channels, population: None };
             let teaches =
                 |corpus: &Corpus<'_, Take>| args.teaches(corpus.manifest) && matcher == Matcher::Synergy;
             let corpora: Vec<_> =
                 corpora.iter().map(|corpus| method.analyse(corpus, teaches(corpus))).collect();
-            if let Some(learnt) = method.learn(&args.examples(&corpora)).transpose()? {
+            if args.learns()
+                && let Some(learnt) = method.learn(&args.examples(&corpora)).transpose()?
+            {
                 constants.extend(learnt.population.iter().flat_map(Population::as_bytes));
+                method = learnt;
             }
             matchers.push(args.run(&method, &corpora)?);
         }
         layouts.push(LayoutFit { channels, matchers });
     }
+    args.write_fits(layouts.iter().flat_map(|layout| &layout.matchers))?;
     args.write_constants(&constants)?;
-    report::print(&Report { layouts, shipped_usual_evidence: Factor::Emg.usual_evidence() }, json)
+    let shipped_usual_evidence = Matcher::default().shipped(MOST_CHANNELS).forecast.owner.usual();
+    report::print(&Report { layouts, shipped_usual_evidence }, json)
 }
 
 fn read(path: &Path) -> Result<Take> {
@@ -119,8 +124,14 @@ impl Method for Forearm {
         self.matcher.name()
     }
 
-    fn calibration(&self) -> Calibration {
-        self.matcher.calibration(self.channels)
+    fn shipped(&self) -> &'static Fit {
+        self.matcher.shipped(self.channels)
+    }
+
+    fn basis(&self) -> Vec<u8> {
+        let population = self.population.clone().unwrap_or_else(|| Population::shipped(self.channels));
+        let model = if self.matcher == Matcher::Synergy { population.as_bytes() } else { &[] };
+        [&[Matcher::REVISION], model].concat()
     }
 
     fn enrol(&self, takes: &[&Features]) -> Result<Template> {

@@ -1,24 +1,31 @@
 //! `tacit fit`: the fitted constants, and how well they carry over to other people.
 
+mod findings;
+
 use std::{
-    fmt,
+    collections::BTreeSet,
     path::{Path, PathBuf},
 };
 
 use anyhow::{Context, Result, ensure};
-use serde::Serialize;
-use tacit_factors::{Bits, Calibration, Factor, Rates, Trials};
+use ring::digest::{SHA256, digest};
+use tacit_factors::{Bits, Factor, Fit, Forecast, Spread};
 
+use self::findings::HeldOut;
+pub(super) use self::findings::{Fits, MatcherFit};
 use super::{
     corpus::{Corpus, Trial},
     emg,
-    folds::{FOLDS, held_out_evidence, held_out_trials, refit},
+    folds::{held_out_evidence, held_out_trials, refit},
     manifest::{Entry, Manifest},
     method::Method,
     pattern,
     report::Sittings,
     scores, voice,
 };
+
+/// With fewer people, the few impostors who resemble an owner are unlikely to be among them.
+const FEWEST_PEOPLE: usize = 10;
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -27,6 +34,7 @@ come from constants that have seen neither person in a trial. A subject's name m
 
 Examples:
   tacit fit pattern corpora/*/manifest.csv
+  tacit fit voice ours/manifest.csv --out voice.toml
   tacit fit emg corpora/*/manifest.csv --learn-from corpora/open/manifest.csv --constants emg.bin")]
 pub struct FitArgs {
     /// The factor to fit: pattern, emg or voice
@@ -34,6 +42,10 @@ pub struct FitArgs {
     /// One for each corpus, as for `tacit eval`. The promise is kept on each
     #[arg(value_name = "MANIFEST", required = true)]
     manifests: Vec<PathBuf>,
+    /// Write the calibrations here, as a file for /etc/tacit/tacit.d. They are for the shipped model, unless
+    /// --constants writes another
+    #[arg(long, value_name = "FILE.toml")]
+    out: Option<PathBuf>,
     /// Learn the default matcher's model from this one of the manifests, not from all. May be repeated
     #[arg(long, value_name = "MANIFEST")]
     learn_from: Vec<PathBuf>,
@@ -43,6 +55,14 @@ pub struct FitArgs {
 }
 
 pub fn fit(args: &FitArgs, json: bool) -> Result<()> {
+    ensure!(
+        args.learns() || args.learn_from.is_empty(),
+        "the agent uses the shipped model, so --out must be fitted to that. Leave out --learn-from"
+    );
+    ensure!(
+        args.out.iter().zip(&args.constants).all(|(out, constants)| !is_same_file(out, constants)),
+        "--out and --constants name the same file"
+    );
     match args.factor {
         Factor::Pattern => {
             let has_no_model = args.learn_from.is_empty() && args.constants.is_none();
@@ -62,12 +82,30 @@ impl FitArgs {
         }
         let read = |path: &PathBuf| {
             let manifest = Manifest::read(path)?;
-            self.constants
-                .iter()
-                .try_for_each(|out| scores::refuse_an_input(out, "--constants", &manifest))?;
+            for (option, path) in [("--constants", &self.constants), ("--out", &self.out)] {
+                path.iter().try_for_each(|path| scores::refuse_an_input(path, option, &manifest))?;
+            }
             Ok(manifest)
         };
-        self.manifests.iter().map(read).collect()
+        let manifests: Vec<_> = self.manifests.iter().map(read).collect::<Result<_>>()?;
+        let entries = manifests.iter().flat_map(|manifest| &manifest.entries);
+        self.check_people(entries.map(|entry| &*entry.subject))?;
+        Ok(manifests)
+    }
+
+    fn check_people<'a>(&self, subjects: impl Iterator<Item = &'a str>) -> Result<()> {
+        let people = subjects.collect::<BTreeSet<_>>().len();
+        ensure!(
+            self.out.is_none() || people >= FEWEST_PEOPLE,
+            "too few people to keep the promise: {people}, where --out takes {FEWEST_PEOPLE} who each enrol and \
+             try a secret that others try too. Record more people"
+        );
+        Ok(())
+    }
+
+    /// Whether models are learnt anew. A site's calibration is for the model that its agent has.
+    pub(super) fn learns(&self) -> bool {
+        self.out.is_none() || self.writes_constants()
     }
 
     /// The files that a model may learn from.
@@ -76,7 +114,8 @@ impl FitArgs {
     }
 
     pub(super) fn teaches(&self, manifest: &Manifest) -> bool {
-        self.learn_from.is_empty() || self.learn_from.iter().any(|path| is_same_file(path, &manifest.path))
+        let is_named = self.learn_from.iter().any(|path| is_same_file(path, &manifest.path));
+        self.learns() && (self.learn_from.is_empty() || is_named)
     }
 
     pub(super) fn writes_constants(&self) -> bool {
@@ -89,31 +128,36 @@ impl FitArgs {
         scores::replace(path, bytes).with_context(|| format!("cannot write the model to {}", path.display()))
     }
 
-    /// Calibrates `method` on scores from models that have seen neither person in a trial.
+    /// Does nothing unless `--out` was given.
+    pub(super) fn write_fits<'a>(&self, matchers: impl IntoIterator<Item = &'a MatcherFit>) -> Result<()> {
+        let Some(path) = &self.out else { return Ok(()) };
+        let fits: Vec<_> = matchers.into_iter().map(MatcherFit::trusted).collect::<Result<_>>()?;
+        let text = format!("# Written by `tacit fit {}`. Fit again rather than edit.\n\n", self.factor);
+        scores::replace(path, (text + &Fit::file(self.factor, &fits)).as_bytes())
+            .with_context(|| format!("cannot write the calibrations to {}", path.display()))
+    }
+
+    /// Calibrates `method`. Where models are learnt, a trial's has seen neither of its people.
     pub(super) fn run<M: Method>(&self, method: &M, corpora: &[Corpus<M::Features>]) -> Result<MatcherFit> {
-        let trials = held_out_trials(method, corpora, &self.examples(corpora))?;
-        let shipped = method.calibration();
-        let fitted = refit(&shipped, &trials, |_| true)
+        let trials = match self.learns() {
+            true => held_out_trials(method, corpora, &self.examples(corpora))?,
+            false => corpora.iter().map(|corpus| corpus.trials(method)).collect::<Result<_>>()?,
+        };
+        self.check_people(compared_people(&trials))?;
+        let shipped = method.shipped();
+        let fitted = refit(&shipped.calibration, &trials, |_| true)
             .context("nothing to fit: it takes usable probes by an enrolled subject and by someone else")?;
-        let held_out = held_out_evidence(&shipped, &trials).map(|evidence| {
+        let evidence = held_out_evidence(&shipped.calibration, &trials);
+        let held_out = evidence.as_ref().map(|evidence| {
             let corpora = corpora.iter().zip(&trials).zip(evidence);
             let rates = corpora.map(|((corpus, trials), evidence)| HeldOut {
                 manifest: corpus.manifest.path.display().to_string(),
-                rates: Sittings::of(trials, &evidence),
+                rates: Sittings::of(trials, evidence),
             });
             rates.collect()
         });
-        Ok(MatcherFit {
-            matcher: method.name(),
-            usual_evidence: usual_evidence(&fitted, trials.iter().flatten()),
-            usual_later_evidence: usual_evidence(
-                &fitted,
-                trials.iter().flatten().filter(|trial| trial.later),
-            ),
-            fitted,
-            shipped,
-            held_out,
-        })
+        let forecast = evidence.and_then(|evidence| forecast(&trials, &evidence));
+        Ok(MatcherFit::new(shipped, edition(method), fitted, forecast, held_out))
     }
 }
 
@@ -121,74 +165,34 @@ fn is_same_file(one: &Path, other: &Path) -> bool {
     one == other || one.canonicalize().is_ok_and(|one| other.canonicalize().is_ok_and(|other| one == other))
 }
 
-/// Rounded down to a tenth of a bit.
-fn usual_evidence<'a>(
-    calibration: &Calibration,
-    trials: impl Iterator<Item = &'a Trial<'a>>,
-) -> Option<Bits> {
-    let mut pooled = Trials::default();
-    trials.for_each(|trial| pooled.push(trial.is_genuine(), trial.evidence(calibration)));
-    Bits::new((Rates::of(&pooled)?.usual_evidence?.get() * 10.0).floor() / 10.0)
-}
-
-#[derive(Serialize)]
-pub struct Fits {
-    /// The default first.
-    pub matchers: Vec<MatcherFit>,
-    /// For the default matcher.
-    pub shipped_usual_evidence: Bits,
-}
-
-#[derive(Serialize)]
-pub struct MatcherFit {
-    matcher: &'static str,
-    fitted: Calibration,
-    shipped: Calibration,
-    /// Over all the corpora.
-    usual_evidence: Option<Bits>,
-    /// Over their later sittings alone.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    usual_later_evidence: Option<Bits>,
-    /// `None` if there are too few people for folds.
-    held_out: Option<Vec<HeldOut>>,
-}
-
-#[derive(Serialize)]
-struct HeldOut {
-    manifest: String,
-    #[serde(flatten)]
-    rates: Sittings,
-}
-
-impl fmt::Display for Fits {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.matchers.iter().try_for_each(|matcher| writeln!(f, "{matcher}"))?;
-        let Some(default) = self.matchers.first() else { return Ok(()) };
-        writeln!(f, "shipped usual evidence, for {}: {}", default.matcher, self.shipped_usual_evidence)
+/// Those who were scored both as an owner and against somebody else's enrolment.
+fn compared_people<'m>(corpora: &[Vec<Trial<'m>>]) -> impl Iterator<Item = &'m str> {
+    let scored = corpora.iter().flatten().filter(|trial| trial.scores.is_some());
+    let (mut owners, mut impostors) = (BTreeSet::new(), BTreeSet::new());
+    for trial in scored {
+        if trial.is_genuine() { &mut owners } else { &mut impostors }.insert(&*trial.probe.subject);
     }
+    (&owners & &impostors).into_iter()
 }
 
-impl fmt::Display for MatcherFit {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        writeln!(f, "matcher {}", self.matcher)?;
-        for (label, Calibration { weights, offset, .. }) in
-            [("fitted: ", &self.fitted), ("shipped:", &self.shipped)]
-        {
-            writeln!(f, "  {label} weights {weights:?}, offset {offset}")?;
-        }
-        if let Some(bits) = self.usual_evidence {
-            writeln!(f, "  usual evidence, which owners reach in three tries of four: {bits}")?;
-        }
-        if let Some(bits) = self.usual_later_evidence {
-            writeln!(f, "  usual evidence in later sittings: {bits}")?;
-        }
-        let Some(held_out) = &self.held_out else {
-            return writeln!(f, "  No error rates: too few people to hold some out.");
-        };
-        for HeldOut { manifest, rates } in held_out {
-            writeln!(f, "  {manifest}, in {FOLDS} folds by person")?;
-            rates.to_string().lines().try_for_each(|line| writeln!(f, "    {line}"))?;
-        }
-        Ok(())
-    }
+fn edition(method: &impl Method) -> String {
+    digest(&SHA256, &method.basis()).as_ref()[..4].iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+/// `evidence` goes one to a trial.
+fn forecast(corpora: &[Vec<Trial>], evidence: &[Vec<Option<Bits>>]) -> Option<Forecast> {
+    let spread = |is_counted: fn(&Trial) -> bool| {
+        let tries = corpora.iter().zip(evidence).map(|(trials, evidence)| {
+            trials
+                .iter()
+                .zip(evidence)
+                .filter(|(trial, _)| is_counted(trial))
+                .map(|(_, &bits)| bits)
+                .collect()
+        });
+        Spread::of(&tries.collect::<Vec<_>>())
+    };
+    let owner_later = spread(|trial| trial.is_genuine() && trial.later);
+    let owner = spread(|trial| trial.is_genuine() && !trial.later).or_else(|| owner_later.clone())?;
+    Some(Forecast { owner, owner_later, impostor: spread(|trial| !trial.is_genuine())? })
 }

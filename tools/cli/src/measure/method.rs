@@ -1,7 +1,7 @@
 //! What measuring needs of a factor.
 
 use anyhow::Result;
-use tacit_factors::{Bits, Calibration};
+use tacit_factors::{Bits, Calibration, Fit};
 
 use super::manifest::Entry;
 
@@ -13,8 +13,15 @@ pub trait Method: Sized + Send + Sync {
 
     fn name(&self) -> &'static str;
 
+    fn shipped(&self) -> &'static Fit;
+
     /// The shipped one.
-    fn calibration(&self) -> Calibration;
+    fn calibration(&self) -> Calibration {
+        self.shipped().calibration.clone()
+    }
+
+    /// All that the scores depend on: the matchers' revision, and the model if there is one.
+    fn basis(&self) -> Vec<u8>;
 
     /// `takes` are oldest first.
     fn enrol(&self, takes: &[&Self::Features]) -> Result<Self::Template>;

@@ -6,7 +6,7 @@ use anyhow::Result;
 use rayon::prelude::*;
 use serde::Serialize;
 use tacit_factors::{
-    Calibration, Factor,
+    Fit,
     pattern::{Enrolment, EnrolmentError, Matcher, Stroke, Template},
 };
 use tacit_sensors::file;
@@ -31,8 +31,10 @@ pub fn eval(args: &EvalArgs, json: bool) -> Result<()> {
 pub fn fit(args: &FitArgs, json: bool) -> Result<()> {
     let manifests = args.manifests()?;
     let corpora: Vec<_> = manifests.iter().map(read).collect();
-    let matchers = Matcher::ALL.iter().map(|matcher| args.run(matcher, &corpora)).collect::<Result<_>>()?;
-    report::print(&Fits { matchers, shipped_usual_evidence: Factor::Pattern.usual_evidence() }, json)
+    let matchers: Vec<_> =
+        Matcher::ALL.iter().map(|matcher| args.run(matcher, &corpora)).collect::<Result<_>>()?;
+    args.write_fits(&matchers)?;
+    report::print(&Fits::of(matchers), json)
 }
 
 fn read(manifest: &Manifest) -> Corpus<'_, Stroke> {
@@ -47,8 +49,12 @@ impl Method for Matcher {
         Matcher::name(*self)
     }
 
-    fn calibration(&self) -> Calibration {
-        Matcher::calibration(*self)
+    fn shipped(&self) -> &'static Fit {
+        Matcher::shipped(*self)
+    }
+
+    fn basis(&self) -> Vec<u8> {
+        vec![Self::REVISION]
     }
 
     fn enrol(&self, takes: &[&Stroke]) -> Result<Template> {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use anyhow::{Result, anyhow};
 use tacit_factors::{
-    Calibration, Factor,
+    Fit,
     voice::{self, Constants, Example, Matcher, Template, Utterance},
 };
 use tacit_sensors::sound_file::read_sound;
@@ -25,17 +25,21 @@ struct Voice {
 
 pub fn eval(args: &EvalArgs, json: bool) -> Result<()> {
     let (matcher, manifest) = (args.matcher()?, args.manifest()?);
-    report::print(&args.run(&Voice::shipped(matcher), &read(&manifest))?, json)
+    report::print(&args.run(&Voice::new(matcher), &read(&manifest))?, json)
 }
 
 pub fn fit(args: &FitArgs, json: bool) -> Result<()> {
     let manifests = args.manifests()?;
     let corpora: Vec<_> = manifests.iter().map(read).collect();
-    let constants = learn(&args.examples(&corpora))?;
-    let matchers = Matcher::ALL.iter().map(|&matcher| args.run(&Voice::shipped(matcher), &corpora));
-    let matchers = matchers.collect::<Result<_>>()?;
+    let constants = match args.learns() {
+        true => Arc::new(learn(&args.examples(&corpora))?),
+        false => Arc::clone(Constants::shipped()),
+    };
+    let methods = Matcher::ALL.iter().map(|&matcher| Voice { matcher, constants: Arc::clone(&constants) });
+    let matchers: Vec<_> = methods.map(|method| args.run(&method, &corpora)).collect::<Result<_>>()?;
+    args.write_fits(&matchers)?;
     args.write_constants(&constants.to_bytes())?;
-    report::print(&Fits { matchers, shipped_usual_evidence: Factor::Voice.usual_evidence() }, json)
+    report::print(&Fits::of(matchers), json)
 }
 
 fn read(manifest: &Manifest) -> Corpus<'_, Utterance> {
@@ -54,7 +58,7 @@ fn learn(files: &[(&Entry, &Utterance)]) -> Result<Constants> {
 }
 
 impl Voice {
-    fn shipped(matcher: Matcher) -> Self {
+    fn new(matcher: Matcher) -> Self {
         Self { matcher, constants: Arc::clone(Constants::shipped()) }
     }
 }
@@ -67,8 +71,12 @@ impl Method for Voice {
         self.matcher.name()
     }
 
-    fn calibration(&self) -> Calibration {
-        self.matcher.calibration()
+    fn shipped(&self) -> &'static Fit {
+        self.matcher.shipped()
+    }
+
+    fn basis(&self) -> Vec<u8> {
+        [vec![Matcher::REVISION], self.constants.to_bytes()].concat()
     }
 
     fn enrol(&self, takes: &[&Utterance]) -> Result<Template> {

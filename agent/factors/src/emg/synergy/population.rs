@@ -39,7 +39,7 @@ pub(super) struct Axis {
 
 impl Population {
     /// `channels` is 1 to 8.
-    pub(in crate::emg) fn shipped(channels: usize) -> Self {
+    pub fn shipped(channels: usize) -> Self {
         let size = |channels| axes(channels) * axis_bytes(channels);
         let start = (1..channels).map(size).sum();
         Self { channels, bytes: Arc::new(Cow::Borrowed(&SHIPPED[start..][..size(channels)])) }

@@ -4,22 +4,12 @@
 mod frames;
 mod generic;
 
-use std::borrow::Cow;
-
 use zeroize::{Zeroize, ZeroizeOnDrop, Zeroizing};
 
 use self::frames::{Frames, Gallery, MOMENTS, Track};
 use super::{
     geometry::{cross, dot, minus, resample_span, smooth},
     path::Path,
-};
-use crate::Calibration;
-
-/// From `tacit fit pattern`, in the order of [`Model::scores`].
-pub(super) const CALIBRATION: Calibration = Calibration {
-    weights: Cow::Borrowed(&[-24.57, 13.41, 8.84, 4.09, -0.66, -0.73]),
-    offset: 7.3,
-    knee: 3.0,
 };
 
 /// Each take counts this much of the next one, because people settle into a pattern as they repeat it.

@@ -4,18 +4,11 @@
 mod echo;
 mod trees;
 
-use std::borrow::Cow;
-
 use fastrand::Rng;
 use trees::Forest;
 use zeroize::{ZeroizeOnDrop, Zeroizing};
 
 use super::{Constants, Utterance, Vowel, formants::Formants, frames::Frames, quantile};
-use crate::Calibration;
-
-/// From `tacit fit voice`.
-pub(super) const CALIBRATION: Calibration =
-    Calibration { weights: Cow::Borrowed(&[1.26]), offset: 0.94, knee: 2.0 };
 
 pub(super) const SPEECH_FEATURES: usize = 6;
 pub(super) const BACKGROUND_ROWS: usize = 512;

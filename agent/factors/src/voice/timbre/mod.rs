@@ -3,7 +3,7 @@
 
 pub(super) mod mixture;
 
-use std::{borrow::Cow, ops::Range, sync::Arc};
+use std::{ops::Range, sync::Arc};
 
 use fastrand::Rng;
 use mixture::{Explained, Mixture};
@@ -14,11 +14,6 @@ use super::{
     template::Probe,
     views::{VIEWS, see},
 };
-use crate::Calibration;
-
-/// From `tacit fit voice`, in the order of [`Model::scores`].
-pub(super) const CALIBRATION: Calibration =
-    Calibration { weights: Cow::Borrowed(&[12.03, 8.24, 7.59, 3.5, 1.84, 2.58]), offset: -0.2, knee: 2.0 };
 
 /// The slope of the noise in each copy of a take, and its decibels below the voice: hiss, rumble, and between.
 const NOISES: [(f32, f32); 3] = [(0.5, 19.5), (1.5, 11.5), (1.0, 15.5)];
