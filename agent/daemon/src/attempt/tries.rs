@@ -201,13 +201,14 @@ impl Attempt<'_> {
         practice: bool,
     ) -> Result<Tried, Error> {
         let Self { agent, account, .. } = self;
-        let matcher = agent.config()?.pattern.matcher;
+        let settings = &agent.config()?.pattern;
         let charge = || agent.store.ledger(account)?.charge(self.door, plan, now()).map_err(unavailable);
         let charge = (!practice).then(charge).transpose()?;
         let commit =
             charge.map(|charge| charge.commit(|ledger| agent.store.write_ledger_durably(account, ledger)));
         // The template is derived while the disk flushes.
-        let (charged, pattern) = tokio::join!(biased; OptionFuture::from(commit), async { self.patterns.template(device_id, drawn, matcher) });
+        let (charged, pattern) = tokio::join!(biased; OptionFuture::from(commit), async { self.patterns.template(device_id, drawn, settings.matcher) });
+        let pattern = pattern.map(|template| template.with_calibration(settings.calibration()));
         let mut tally = match charged.transpose()? {
             Some(charged) => charged.compare(&pattern?, drawn),
             None => plan.rehearse(&pattern?, drawn),

@@ -98,14 +98,15 @@ impl Agent {
         {
             return knowing.clone();
         }
-        let matcher = self.config.as_ref().map(|config| config.emg.matcher).unwrap_or_default();
+        let settings = self.config.as_ref().map(|config| config.emg.clone()).unwrap_or_default();
         let known = in_background(forearm.clone(), move |forearm| {
             let takes = forearm_takes(&forearm, &layout)?;
-            let template = Template::derive(takes, matcher).map_err(|error| {
+            let template = Template::derive(takes, settings.matcher).map_err(|error| {
                 unavailable(format!(
                     "The forearm's enrolment cannot be used: {error}. Run: tacit enroll emg --replace"
                 ))
             })?;
+            let template = template.with_calibration(settings.calibration(layout.channels.len()));
             Ok(Arc::new(Known { template, stored: takes.iter().map(Fingerprint::of).collect() }))
         });
         let knowing = known.map(|known| known.flatten().map_err(|error| sentence(&error))).boxed().shared();

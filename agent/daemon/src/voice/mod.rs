@@ -144,9 +144,10 @@ impl Agent {
         &self,
         voice: &Voice,
     ) -> Result<impl Future<Output = Result<Repertoire, Error>> + use<>, Error> {
-        let matcher = self.config()?.voice.matcher;
+        let settings = self.config()?.voice.clone();
         let derived = in_background(voice.syllables.clone(), move |syllables| {
-            syllables.iter().map(|syllable| syllable.template(matcher)).collect()
+            let templates = syllables.iter().map(|syllable| syllable.template(settings.matcher));
+            templates.map(|template| Ok(template?.with_calibration(settings.calibration()))).collect()
         });
         Ok(async { derived.await? })
     }
