@@ -85,7 +85,7 @@ install: all
 	install -Dm644 $(RELEASE)/libpam_tacit.so "$(DESTDIR)$(PAMDIR)/pam_tacit.so"
 	install -Dm644 -t "$(DESTDIR)$(DBUSDIR)" etc/dbus/org.tacit.Agent1.conf
 	install -Dm644 -t "$(DESTDIR)$(POLKITDIR)" etc/polkit/org.tacit.policy
-	sed 's|@LIBEXECDIR@|$(LIBEXECDIR)|' etc/systemd/tacitd.service.in | \
+	sed 's|@LIBEXECDIR@|$(LIBEXECDIR)|; s|@BINDIR@|$(BINDIR)|' etc/systemd/tacitd.service.in | \
 		install -Dm644 /dev/stdin "$(DESTDIR)$(UNITDIR)/tacitd.service"
 	install -Dm644 -t "$(DESTDIR)$(LICENSEDIR)" LICENSE-* $(wildcard agent/*/*/LICENSE-* agent/factors/src/*/LICENSE-* \
 		agent/factors/src/*/*/LICENSE-*)

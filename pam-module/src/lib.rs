@@ -50,7 +50,10 @@ impl PamHooks for Tacit {
         let code = match transaction.options.mode {
             Mode::Enter => transaction.offer(),
             Mode::Now => transaction.start_now(),
-            Mode::SecondFactor => code_for(transaction.attempt(Link::default()).ok()),
+            Mode::SecondFactor => match transaction.attempt(Link::default()).ok() {
+                Some(Outcome::Waived) => PAM_SUCCESS,
+                outcome => code_for(outcome),
+            },
         };
         transaction.handle.set_granted(code == PAM_SUCCESS);
         code

@@ -1,6 +1,6 @@
-use std::time::SystemTime;
+use std::{sync::LazyLock, time::SystemTime};
 
-use tacit_policy::{Config, UnixTime};
+use tacit_policy::{Now, UnixTime};
 use tacit_protocol::Error;
 use tacit_sensors::cyton::Known;
 use tokio::{sync::watch, task::spawn_blocking};
@@ -8,10 +8,10 @@ use zbus::Connection;
 
 use crate::{
     accounts::{Account, Accounts},
-    configuration::LoadError,
     display::Display,
     forearm::LastForearm,
     logind::Logind,
+    policy::Policy,
     polkit::Polkit,
     quota::Quota,
     seats::Seats,
@@ -24,7 +24,7 @@ const CALLS_PER_USER: usize = 8;
 
 /// What every call shares. It all runs on one thread, so a read and a write with no `await` between them are atomic.
 pub struct Agent {
-    pub config: Result<Config, LoadError>,
+    pub policy: Policy,
     pub accounts: Accounts,
     pub store: Store,
     pub logind: Logind,
@@ -40,14 +40,9 @@ pub struct Agent {
 }
 
 impl Agent {
-    pub fn new(
-        bus: &Connection,
-        config: Result<Config, LoadError>,
-        accounts: Accounts,
-        store: Store,
-    ) -> Self {
+    pub fn new(bus: &Connection, policy: Policy, accounts: Accounts, store: Store) -> Self {
         Self {
-            config,
+            policy,
             accounts,
             store,
             logind: Logind::new(bus),
@@ -61,20 +56,18 @@ impl Agent {
         }
     }
 
-    pub fn config(&self) -> Result<&Config, Error> {
-        self.config
-            .as_ref()
-            .map_err(|error| Error::Unavailable(format!("Tacit's configuration has an error. {error}")))
-    }
-
     pub async fn account(&self, name: &str) -> Result<Account, Error> {
         let account = self.accounts.find(name).await.map_err(unavailable)?;
         account.ok_or_else(|| Error::Invalid(format!("There is no user called {name:?}.")))
     }
 }
 
-pub fn now() -> UnixTime {
-    UnixTime(SystemTime::UNIX_EPOCH.elapsed().map_or(0, |since| since.as_secs()))
+pub fn now() -> Now {
+    static BOOT: LazyLock<Option<u64>> = LazyLock::new(|| {
+        let id = std::fs::read_to_string("/proc/sys/kernel/random/boot_id").ok()?;
+        Some(u128::from_str_radix(&id.trim().replace('-', ""), 16).ok()? as u64)
+    });
+    Now { time: UnixTime(SystemTime::UNIX_EPOCH.elapsed().map_or(0, |since| since.as_secs())), boot: *BOOT }
 }
 
 pub fn unavailable(cause: impl ToString) -> Error {

@@ -41,7 +41,7 @@ impl Approval<'_> {
         Look: Future<Output = Result<Vec<Device>, Error>>,
     {
         let Self { attempt, call, request } = *self;
-        let rule = attempt.rule;
+        let rule = &attempt.rule;
         let caller_leaves =
             request.timeout.map(|seconds| Instant::now() + Duration::from_secs(seconds.into()));
         let time_left = |tries: &Tries| {
@@ -108,7 +108,7 @@ impl<'a> Attempt<'a> {
         devices: &[Device],
         purpose: Option<&(impl Fn(Option<&Session>) -> Purpose + Sync)>,
     ) -> Result<Capture<'c>, Error> {
-        let (rule, mut view) = (self.rule, None);
+        let (rule, mut view) = (&self.rule, None);
         if let Some(purpose) = purpose.filter(|_| self.agent.could_take_screen(seat)) {
             let grid = self.patterns.dots.is_some();
             let opening = Opening {

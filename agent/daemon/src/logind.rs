@@ -6,6 +6,7 @@ use zbus::{Connection, DeserializeDict, DynamicType, OwnedObjectPath, OwnedVaria
 pub const NAME: &str = "org.freedesktop.login1";
 pub const PATH: &str = "/org/freedesktop/login1";
 pub const MANAGER: &str = "org.freedesktop.login1.Manager";
+const SESSION: &str = "org.freedesktop.login1.Session";
 const PROPERTIES: &str = "org.freedesktop.DBus.Properties";
 
 #[derive(Clone)]
@@ -87,6 +88,21 @@ impl Logind {
         Ok(self.seats().await?.into_iter().find(|found| found.id == seat).and_then(|seat| seat.active))
     }
 
+    /// Whether the user is logged in at any seat, in front or not.
+    pub async fn is_logged_in(&self, uid: u32) -> Result<bool, LogindError> {
+        type Listed = (String, u32, String, String, OwnedObjectPath);
+        for (_, owner, _, seat, path) in self.call::<Vec<Listed>>(PATH, MANAGER, "ListSessions", &()).await? {
+            // A session stays listed as closing for as long as any process of it runs.
+            if owner == uid && !seat.is_empty() {
+                let state = self.call::<OwnedVariant>(&path, PROPERTIES, "Get", &(SESSION, "State")).await?;
+                if String::try_from(state)? != "closing" {
+                    return Ok(true);
+                }
+            }
+        }
+        Ok(false)
+    }
+
     pub async fn lid_is_shut(&self) -> Result<bool, LogindError> {
         self.flag("LidClosed").await
     }
@@ -97,7 +113,7 @@ impl Logind {
 
     async fn session(&self, path: &str) -> Result<Option<Session>, LogindError> {
         let SessionProperties { user: (uid, _), name, seat: (seat, _), remote, active, class } =
-            self.call(path, PROPERTIES, "GetAll", &("org.freedesktop.login1.Session",)).await?;
+            self.call(path, PROPERTIES, "GetAll", &(SESSION,)).await?;
         // From systemd 256 a user's service manager has a session, which says nothing of where they are.
         Ok((!class.starts_with("manager")).then(|| Session {
             uid,

@@ -7,7 +7,6 @@ mod approve;
 mod attempt;
 mod call;
 mod capture;
-mod configuration;
 mod devices;
 mod display;
 mod enrol;
@@ -16,6 +15,7 @@ mod holds;
 mod logind;
 mod manage;
 mod memory;
+mod policy;
 mod polkit;
 mod quota;
 mod seats;
@@ -25,6 +25,7 @@ mod status;
 mod store;
 mod verify;
 mod voice;
+mod waiver;
 mod watchdog;
 
 use std::{
@@ -37,14 +38,14 @@ use clap::Parser;
 use tacit_protocol::{NAME, PATH, STATE, SYSTEM_BUS};
 use zbus::{connection::Builder, fdo::RequestNameFlags};
 
-use crate::{accounts::Accounts, agent::Agent, service::Service, store::Store};
+use crate::{accounts::Accounts, agent::Agent, policy::Policy, service::Service, store::Store};
 
 /// Tacit's agent. systemd starts it; people use `tacit`.
 #[derive(Parser)]
 #[command(version)]
 struct Arguments {
     /// The folder that holds tacit.toml and tacit.d
-    #[arg(long, value_name = "DIR", default_value = "/etc/tacit")]
+    #[arg(long, value_name = "DIR", default_value = tacit_settings::FOLDER)]
     config: PathBuf,
     /// The folder that holds the sealed store
     #[arg(long, value_name = "DIR", default_value = STATE)]
@@ -52,7 +53,7 @@ struct Arguments {
     /// The socket of the bus on which callers, logind and polkit are found
     #[arg(long, value_name = "PATH", default_value = SYSTEM_BUS)]
     bus: PathBuf,
-    /// A folder whose passwd and shadow files stand in for the system's accounts
+    /// A folder whose passwd, shadow and group files stand in for the system's accounts
     #[arg(long, value_name = "DIR")]
     accounts: Option<PathBuf>,
     /// Only give back a display that a dead agent had taken
@@ -70,17 +71,14 @@ async fn main() -> anyhow::Result<()> {
     // The journal adds the time.
     tracing_subscriber::fmt().without_time().with_target(false).with_writer(std::io::stderr).init();
 
-    let config = configuration::load(&arguments.config);
-    if let Err(error) = &config {
-        tracing::error!("Tacit is unavailable until its configuration is mended. {error}");
-    }
+    let policy = Policy::load(arguments.config);
     let store = Store::open(&arguments.state)?;
     let accounts = arguments.accounts.map_or(Accounts::System, Accounts::Files);
 
     let socket = std::os::unix::net::UnixStream::connect(&arguments.bus)
         .with_context(|| format!("cannot reach the bus at {}", arguments.bus.display()))?;
     let bus = Builder::unix_stream(socket).build().await?;
-    let agent = Arc::new(Agent::new(&bus, config, accounts, store));
+    let agent = Arc::new(Agent::new(&bus, policy, accounts, store));
     let watch = agent.seats.watch(&bus).await?;
     bus.object_server().at(PATH, Service(agent.clone())).await?;
     bus.request_name_with_flags(NAME, RequestNameFlags::DO_NOT_QUEUE)

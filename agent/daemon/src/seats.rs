@@ -43,6 +43,7 @@ struct State {
 enum Upset {
     Left(Arc<str>),
     Sleep,
+    Reload,
 }
 
 pub struct Upsets(broadcast::Receiver<Upset>);
@@ -84,6 +85,11 @@ impl Seats {
     /// It stays true if logind restarts before it announces the waking.
     pub fn sleep_was_announced(&self) -> bool {
         self.sleep_announced.load(Relaxed)
+    }
+
+    /// Ends every request that is under way before it takes another step, so none sees two policies.
+    pub fn announce_reload(&self) {
+        _ = self.upsets.send(Upset::Reload);
     }
 
     pub fn upsets(&self) -> Upsets {
@@ -207,6 +213,7 @@ impl Upsets {
                 Ok(Upset::Left(name)) if *name != *sender => {}
                 Ok(Upset::Left(_)) => return unavailable("The caller left."),
                 Ok(Upset::Sleep) => return going_to_sleep(),
+                Ok(Upset::Reload) => return unavailable("Tacit's policy has just changed. Try again."),
                 Err(_) => return unavailable("The bus is too busy."),
             }
         }

@@ -119,6 +119,14 @@ impl Service {
         self.0.reset(&self.call(bus, &header).await?, user).await
     }
 
+    async fn reload(
+        &self,
+        #[zbus(connection)] bus: &Connection,
+        #[zbus(header)] header: Header<'_>,
+    ) -> Result<String, Error> {
+        self.0.reload(&self.call(bus, &header).await?).await
+    }
+
     /// Sent only to the caller whose attempt or enrolment is under way.
     #[zbus(signal)]
     async fn prompt(emitter: &SignalEmitter<'_>, prompt: Prompt) -> zbus::Result<()>;

@@ -127,7 +127,7 @@ impl Agent {
                 .id
                 .clone());
         }
-        let caller = self.origin(call, &Request::default()).await?.admit(account, true);
+        let caller = self.origin(call, &Request::default()).await?.admit(account, |_| true);
         let caller = caller.map_err(|why| {
             unavailable(format!("{why} An administrator can name the seat to use, as in --seat seat0."))
         })?;

@@ -1,13 +1,13 @@
 //! What `tacit status` and `tacit devices` report.
 
 use tacit_factors::Factor;
-use tacit_policy::{Door, Ledger};
+use tacit_policy::{Door, Ledger, Lockout};
 use tacit_protocol::{Error, report};
 use tacit_sensors::audio::{Bus, Card};
 
 use crate::{
     accounts::{Account, Password},
-    agent::{Agent, now, unavailable},
+    agent::{Agent, now, sentence, unavailable},
     attempt::Kit,
     call::Call,
     devices::{Found, Unusable},
@@ -27,10 +27,15 @@ impl Agent {
         }
         let devices = self.devices().await.unwrap_or_default();
         let users = match account {
-            Some(account) => vec![self.status_of(&account, &devices)],
+            Some(account) => vec![self.status_of(&account, &devices).await],
             None => self.status_of_everyone(&devices).await?,
         };
-        Ok(report::Status { configuration_error: self.config.as_ref().err().map(ToString::to_string), users })
+        let (in_force, error) = (self.config().is_ok(), self.policy.error());
+        Ok(report::Status {
+            configuration_error: error.clone().filter(|_| !in_force),
+            reload_error: error.filter(|_| in_force),
+            users,
+        })
     }
 
     pub async fn device_report(&self) -> Result<Vec<report::Device>, Error> {
@@ -67,7 +72,7 @@ impl Agent {
         let mut users = Vec::new();
         for (name, uid) in self.store.users()? {
             users.push(match self.accounts.find(&name).await.map_err(unavailable)? {
-                Some(account) if account.uid == uid => self.status_of(&account, devices),
+                Some(account) if account.uid == uid => self.status_of(&account, devices).await,
                 _ => {
                     let problems = vec![
                         "No account has this name and uid now, so the enrolment is not used.".to_owned(),
@@ -79,7 +84,7 @@ impl Agent {
         Ok(users)
     }
 
-    fn status_of(&self, account: &Account, devices: &[Found]) -> report::User {
+    async fn status_of(&self, account: &Account, devices: &[Found]) -> report::User {
         let mut user =
             report::User { name: account.name.clone(), uid: account.uid, ..report::User::default() };
         if account.password != Password::Set {
@@ -106,19 +111,25 @@ impl Agent {
             return user;
         }
         let patterns = patterns.unwrap_or_default();
-        let kit = self.kit(account, &patterns, Some(seat_of(&patterns, devices)), |_| true);
+        let seat = seat_of(&patterns, devices);
+        let kit = self.kit(account, &patterns, Some(seat), |_| true);
         user.enrolments.extend(beside_pattern(&kit));
         user.problems.extend(kit.usable.absent.iter().map(|(_, why)| why.clone()));
         user.problems.extend(self.store.greeting(account).err().map(|error| error.to_string()));
         match self.store.ledger(account) {
-            Ok(ledger) => user.lockout = Some(lockout(&ledger)),
+            Ok(ledger) => user.lockout = Some(lockout(&ledger, &self.lockout())),
             Err(error) => user.problems.push(error.to_string()),
         }
-        for (service, rule) in self.config.iter().flat_map(|config| config.rules_for(&account.name)) {
+        let person = self.person(account).await.inspect_err(|error| user.problems.push(sentence(error)));
+        let (Ok(config), Ok(person)) = (self.config(), person) else { return user };
+        for (service, rule) in config.rules_for(&person, seat) {
             user.services.push(report::Service {
                 name: service.to_owned(),
                 profile: rule.profile.name().to_owned(),
-                shortfall: rule.profile.plan(&kit.usable).err().map(|shortfall| shortfall.to_string()),
+                shortfall: config
+                    .plan(&rule.profile, &kit.usable)
+                    .err()
+                    .map(|shortfall| shortfall.to_string()),
             });
         }
         user
@@ -126,7 +137,7 @@ impl Agent {
 }
 
 /// Where the pattern is drawn.
-fn seat_of<'a>(patterns: &Patterns, devices: &'a [Found]) -> &'a str {
+pub fn seat_of<'a>(patterns: &Patterns, devices: &'a [Found]) -> &'a str {
     let enrolled = devices.iter().find(|found| patterns.on(&found.device.id).is_some());
     enrolled.map_or("seat0", |found| &found.device.seat)
 }
@@ -154,9 +165,9 @@ fn beside_pattern(kit: &Kit) -> Vec<report::Enrolment> {
     forearms.chain(voice).collect()
 }
 
-fn lockout(ledger: &Ledger) -> report::Lockout {
+fn lockout(ledger: &Ledger, lockout: &Lockout) -> report::Lockout {
     let standing = |door| {
-        let left = ledger.tries_left(door, now());
+        let left = ledger.tries_left(door, lockout, now());
         report::Standing { tries_left: left.unwrap_or(0), off: left.err().map(|off| off.to_string()) }
     };
     report::Lockout {

@@ -3,111 +3,105 @@
 use serde::{Deserialize, Serialize};
 use tacit_factors::Bits;
 
-use crate::{Grant, Plan};
+use crate::{Door, Grant, Lockout, Now, Off, Plan, UnixTime};
 
-const TRIES: u32 = 5;
-/// Android's limit for its strongest class of biometrics.
-const PASSWORD_DUE_S: u64 = 72 * 3600;
 /// A clock that is set back further than this cannot say how old the last password is.
 const CLOCK_SLACK_S: u64 = 300;
-/// NIST SP 800-63B's wait after five failures. It doubles with each further one.
-const FIRST_WAIT_S: u64 = 30;
-const LONGEST_WAIT_S: u64 = 3600;
-
-/// Seconds since 1970. The wall clock is the only one that survives a restart.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct UnixTime(pub u64);
-
-/// Callers differ in what may re-arm them, so each kind has its own count. A try counts against all three: no
-/// door gives guesses that the others do not see.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Door {
-    /// sudo, login and other callers that run as root. Only root's word re-arms it.
-    Root,
-    /// Lockers and other callers that run as the user, and could therefore lie about a password.
-    Own,
-    /// Tacit beside the password. Only time re-arms it.
-    SecondFactor,
-}
-
 const DOORS: [Door; 3] = [Door::Root, Door::Own, Door::SecondFactor];
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum Off {
-    #[error("Tacit is off after {TRIES} failed tries, until you type your password.")]
-    Failures,
-    #[error("Tacit needs your password once every {} hours.", PASSWORD_DUE_S / 3600)]
-    PasswordDue,
-    #[error("Too many failed tries. Tacit is off for {seconds} more seconds.")]
-    Waiting { seconds: u64 },
-}
-
-/// The store keeps this, so its layout is part of the store's format. The default has seen no password.
+/// The store keeps this, so its layout is part of the store's format. It is followed there by zeros, so a new field
+/// goes at the end, and must be content to start as zero. The default has seen no password.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Ledger {
-    /// By [`Door`].
-    counts: [Count; 3],
+    /// By [`Door`], as are the rest.
+    runs: [Run; 3],
+    /// A bit for each factor that a try in the run required.
+    required: [u8; 3],
+    since_password: [SincePassword; 3],
 }
 
+/// Failures in a row.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-struct Count {
+struct Run {
     failures: u32,
-    /// The highest threshold among those failures.
+    /// The highest threshold among them.
     hardest: Option<Bits>,
     last_failure: UnixTime,
     last_password: Option<UnixTime>,
 }
 
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+struct SincePassword {
+    failures: u32,
+    /// In which it was typed.
+    boot: Option<u64>,
+}
+
 impl Ledger {
     /// With every door open, as after an enrolment or root's reset.
-    pub fn armed(now: UnixTime) -> Self {
-        Self { counts: [Count::armed(now); 3] }
+    pub fn armed(now: Now) -> Self {
+        let mut ledger = Self::default();
+        DOORS.into_iter().for_each(|door| ledger.arm(door, now));
+        ledger
     }
 
     /// The tries that are left before `door` shuts.
-    pub fn tries_left(&self, door: Door, now: UnixTime) -> Result<u32, Off> {
-        let count = self.counts[door as usize];
-        let left = TRIES.saturating_sub(count.failures);
+    pub fn tries_left(&self, door: Door, lockout: &Lockout, now: Now) -> Result<u32, Off> {
+        let (run, since) = (self.runs[door as usize], self.since_password[door as usize]);
+        let left = lockout.tries.saturating_sub(run.failures);
         if door == Door::SecondFactor {
-            return count.wait(now).map_or(Ok(left.max(1)), |seconds| Err(Off::Waiting { seconds }));
+            return run
+                .wait(lockout, now.time)
+                .map_or(Ok(left.max(1)), |seconds| Err(Off::Waiting { seconds }));
         }
-        let recent = |UnixTime(then)| {
-            (then.saturating_sub(CLOCK_SLACK_S)..then.saturating_add(PASSWORD_DUE_S)).contains(&now.0)
+        let hours = lockout.password_every_hours;
+        let is_recent = |UnixTime(then)| {
+            let due = then.saturating_add(u64::from(hours) * 3600);
+            (then.saturating_sub(CLOCK_SLACK_S)..due).contains(&now.time.0)
         };
-        match left {
-            0 => Err(Off::Failures),
-            _ if count.last_password.is_some_and(recent) => Ok(left),
-            _ => Err(Off::PasswordDue),
+        match (left, lockout.total_failures.saturating_sub(since.failures)) {
+            (0, _) => Err(Off::Failures(lockout.tries)),
+            (_, 0) => Err(Off::TotalFailures(lockout.total_failures)),
+            _ if !run.last_password.is_some_and(is_recent) => Err(Off::PasswordDue { hours }),
+            _ if lockout.password_after_boot && (now.boot.is_none() || since.boot != now.boot) => {
+                Err(Off::Boot)
+            }
+            (left, in_all) => Ok(left.min(in_all)),
         }
     }
 
     /// A caller behind `door` says that its stack accepted a typed password.
-    pub fn note_password(&mut self, door: Door, now: UnixTime) {
+    pub fn note_password(&mut self, door: Door, now: Now) {
         let doors: &[Door] = match door {
             Door::Root => &[Door::Root, Door::Own],
             Door::Own => &[Door::Own],
             Door::SecondFactor => &[],
         };
-        doors.iter().for_each(|&door| self.counts[door as usize] = Count::armed(now));
+        doors.iter().for_each(|&door| self.arm(door, now));
     }
 
     /// Counts a try as failed, in advance.
-    pub fn charge(&self, door: Door, plan: &Plan, now: UnixTime) -> Result<Charge, Off> {
-        self.tries_left(door, now)?;
+    pub fn charge(&self, door: Door, plan: &Plan, lockout: &Lockout, now: Now) -> Result<Charge, Off> {
+        self.tries_left(door, lockout, now)?;
+        let required = plan.required.iter().fold(0, |set, &factor| set | 1 << factor as u8);
         let (mut charged, mut refunded) = (self.clone(), self.clone());
         for door in DOORS {
-            let count = self.counts[door as usize];
-            let outranked = count.hardest.is_some_and(|hardest| hardest > plan.threshold);
-            charged.counts[door as usize] = Count {
-                failures: count.failures.saturating_add(1),
-                hardest: if outranked { count.hardest } else { Some(plan.threshold) },
-                last_failure: now,
-                ..count
+            let (index, run) = (door as usize, self.runs[door as usize]);
+            let hardest = run.hardest.map_or(plan.threshold, |hardest| hardest.at_least(plan.threshold));
+            charged.runs[index] = Run {
+                failures: run.failures.saturating_add(1),
+                hardest: Some(hardest),
+                last_failure: now.time,
+                ..run
             };
+            charged.required[index] |= required;
+            charged.since_password[index].failures = self.since_password[index].failures.saturating_add(1);
             // A grant neither opens a shut door nor forgives failures under a harder profile. Otherwise a
             // guesser could buy tries at one service with wins at another.
-            if self.tries_left(door, now).is_ok() && !outranked {
-                refunded.counts[door as usize] = Count { failures: 0, hardest: None, ..count };
+            let is_hardest = hardest == plan.threshold && charged.required[index] == required;
+            if self.tries_left(door, lockout, now).is_ok() && is_hardest {
+                (refunded.runs[index], refunded.required[index]) =
+                    (Run { failures: 0, hardest: None, ..run }, 0);
             }
         }
         Ok(Charge(ChargedTry { plan: plan.clone(), charged, refunded }))
@@ -115,22 +109,23 @@ impl Ledger {
 
     /// Ends the run of failures, unless something else has changed the ledger since the try was charged.
     pub fn refund(&mut self, grant: &Grant) {
-        if *self == grant.0.charged {
-            self.clone_from(&grant.0.refunded);
+        if *self == grant.charged.charged {
+            self.clone_from(&grant.charged.refunded);
         }
+    }
+
+    fn arm(&mut self, door: Door, now: Now) {
+        self.runs[door as usize] = Run { last_password: Some(now.time), ..Run::default() };
+        self.required[door as usize] = 0;
+        self.since_password[door as usize] = SincePassword { failures: 0, boot: now.boot };
     }
 }
 
-impl Count {
-    fn armed(now: UnixTime) -> Self {
-        Self { last_password: Some(now), ..Self::default() }
-    }
-
+impl Run {
     /// A clock that was set back ends the wait, which might otherwise last for years. The next try restarts it.
-    fn wait(self, now: UnixTime) -> Option<u64> {
-        let doublings = self.failures.checked_sub(TRIES)?;
-        let wait = FIRST_WAIT_S.saturating_mul(2u64.saturating_pow(doublings)).min(LONGEST_WAIT_S);
-        wait.checked_sub(now.0.checked_sub(self.last_failure.0)?).filter(|&left| left > 0)
+    fn wait(self, lockout: &Lockout, now: UnixTime) -> Option<u64> {
+        let waited = now.0.checked_sub(self.last_failure.0)?;
+        lockout.wait_after(self.failures)?.checked_sub(waited).filter(|&left| left > 0)
     }
 }
 

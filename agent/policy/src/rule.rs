@@ -1,4 +1,4 @@
-use std::time::Duration;
+use std::{fmt, time::Duration};
 
 use crate::Profile;
 
@@ -21,13 +21,11 @@ pub struct Rule {
 }
 
 impl Rule {
-    pub(crate) const DEFAULT_TIME_LIMIT: Duration = Duration::from_secs(15);
-
     pub fn with(profile: Profile) -> Self {
         Self {
+            time_limit: profile.time_limit,
             profile,
             other_users: false,
-            time_limit: Self::DEFAULT_TIME_LIMIT,
             lift_tolerance: Duration::ZERO,
             trail: true,
             cues: None,
@@ -62,18 +60,53 @@ impl ServiceKind {
 
 /// One `[[rule]]`: whom it covers, and what they get.
 #[derive(Clone, Debug)]
-pub(crate) struct Clause {
+pub struct Clause {
+    pub place: Place,
     /// In lower case, as libpam gives them.
     pub(crate) services: Vec<String>,
-    /// `None` covers everyone.
-    pub(crate) users: Option<Vec<String>>,
+    /// With neither users nor groups, it covers everyone.
+    pub(crate) users: Vec<String>,
+    pub(crate) groups: Vec<String>,
+    /// With none, it covers every seat, and callers who are at none.
+    pub(crate) seats: Vec<String>,
     /// `None` turns Tacit off.
-    pub(crate) rule: Option<Rule>,
+    pub rule: Option<Rule>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Place {
+    pub file: String,
+    pub line: usize,
+}
+
+/// The user whom a request is about.
+#[derive(Clone, Debug, Default)]
+pub struct Person {
+    pub name: String,
+    /// At least those of their groups that a rule names.
+    pub groups: Vec<String>,
 }
 
 impl Clause {
-    pub(crate) fn covers(&self, service: &str, user: &str) -> bool {
+    pub(crate) fn covers(&self, service: &str, person: &Person, seat: Option<&str>) -> bool {
+        self.covers_somewhere(service, person)
+            && (self.seats.is_empty() || self.seats.iter().any(|named| Some(named.as_str()) == seat))
+    }
+
+    pub(crate) fn covers_somewhere(&self, service: &str, person: &Person) -> bool {
+        let is_named = self.users.contains(&person.name)
+            || self.groups.iter().any(|group| person.groups.contains(group));
         self.services.iter().any(|named| named.eq_ignore_ascii_case(service))
-            && self.users.as_ref().is_none_or(|users| users.iter().any(|named| named == user))
+            && (self.is_for_everyone() || is_named)
+    }
+
+    pub(crate) fn is_for_everyone(&self) -> bool {
+        self.users.is_empty() && self.groups.is_empty()
+    }
+}
+
+impl fmt::Display for Place {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}", self.file, self.line)
     }
 }

@@ -1,9 +1,10 @@
 use std::time::Duration;
 
 use tacit_factors::{Factor, pattern::Matcher};
-use tacit_policy::{Config, ConfigError, Plan, Shortfall, Usable};
+use tacit_policy::{Config, ConfigError, Name, Person, Plan, Rule, Shortfall, Standing, Usable};
 
 const SHIPPED: &str = include_str!("../../../etc/tacit.toml");
+const THREE: &[Factor] = &[Factor::Pattern, Factor::Emg, Factor::Voice];
 
 fn parse(files: &[&str]) -> Result<Config, ConfigError> {
     Config::parse(
@@ -11,8 +12,18 @@ fn parse(files: &[&str]) -> Result<Config, ConfigError> {
     )
 }
 
+/// `who` is a name, then any groups.
+fn person(who: &str) -> Person {
+    let mut words = who.split(' ').map(str::to_owned);
+    Person { name: words.next().unwrap(), groups: words.collect() }
+}
+
+fn rule_for<'a>(config: &'a Config, service: &str, who: &str) -> Option<&'a Rule> {
+    config.rule_for(service, &person(who), "seat0")
+}
+
 fn profile<'a>(config: &'a Config, service: &str, user: &str) -> Option<&'a str> {
-    config.rule_for(service, user).map(|rule| rule.profile.name())
+    rule_for(config, service, user).map(|rule| rule.profile.name())
 }
 
 #[test]
@@ -43,13 +54,13 @@ fn the_first_matching_rule_applies_and_a_later_file_goes_first() {
     assert_eq!(profile(&config, "sudo", "bob"), None);
     assert_eq!(profile(&config, "sudo", "alice"), Some("mine"));
     assert_eq!(profile(&config, "login", "bob"), Some("standard"));
-    let rule = config.rule_for("su", "bob").unwrap();
+    let rule = rule_for(&config, "su", "bob").unwrap();
     assert_eq!(
         (rule.time_limit, rule.other_users, rule.profile.threshold().get()),
         (Duration::from_secs(30), true, -1.0)
     );
-    assert!(!config.rule_for("login", "bob").unwrap().other_users);
-    assert!(config.rules_for("bob").all(|(service, _)| service != "sudo"));
+    assert!(!rule_for(&config, "login", "bob").unwrap().other_users);
+    assert!(config.rules_for(&person("bob"), "seat0").all(|(service, _)| service != "sudo"));
 }
 
 #[test]
@@ -65,7 +76,33 @@ fn a_later_file_changes_only_the_settings_that_it_gives() {
 fn a_mistake_is_reported_with_its_file_line_and_a_suggestion() {
     let rule = |rest| format!("[[rule]]\nservices = ['sudo']\n{rest}");
     let device = |rest| format!("[[device]]\nname = 'pad'\n{rest}");
+    let own = |rest| format!("[profile.mine]\n{rest}");
     for (text, line, suggestion) in [
+        (own(""), 1, "bits = 4"),
+        (own("bits = 4\none_in = 16"), 3, "Keep one"),
+        (own("one_in = 0"), 2, "from 1 up"),
+        (own("one_in = 0.01"), 2, "100 for 1%"),
+        (own("one_in = inf"), 2, "from 1 up"),
+        (own("bits = -inf"), 2, "from -8"),
+        (own("bits = 100"), 2, "at most 8 bits"),
+        (own("one_in = 1000\nfactors = ['pattern']"), 2, "8 bits or less"),
+        (own("bits = 4\nfactors = []"), 3, "Start the list"),
+        (own("bits = 4\nfactors = ['voice']"), 3, "Start the list"),
+        (own("bits = 4\nfactors = ['voice', 'pattern']"), 3, "those first"),
+        (own("bits = 4\nfactors = [\n'pattern',\n'vocie']"), 5, "Did you mean voice?"),
+        (own("bits = 4\nfactors = ['pattern', 'voice', 'Voice']"), 3, "Keep one"),
+        (own("bits = 4\nfactors = ['pattern']\nrequired = ['voice']"), 4, "Add it"),
+        (own("bits = 4\nrequire = ['voice']"), 3, "Did you mean required?"),
+        (own("bits = 4\ntime_limit = -1"), 3, "1 to 300"),
+        (rule("profile = 'quick'\ngroups = ['%wheel']"), 4, "bare name"),
+        (rule("profile = 'quick'\ngroups = ['wheel, staff']"), 4, "by itself"),
+        (rule("profile = 'quick'\ngroups = []"), 4, "Name at least one"),
+        (rule("profile = 'quick'\nseats = ['0']"), 4, "list-seats"),
+        ("[lockout]\ntries = 0".to_owned(), 2, "1 to 20"),
+        ("[lockout]\npassword_every_hours = 721".to_owned(), 2, "1 to 720"),
+        ("[lockout]\nfirst_wait = 4000".to_owned(), 2, "Give both"),
+        ("[second_factor]\nremote = 'pass'".to_owned(), 2, "Did you mean password?"),
+        ("[second-factor]\nremote = 'refuse'".to_owned(), 1, "Did you mean second_factor?"),
         (rule("profile = 'quik'"), 3, "Did you mean quick?"),
         (rule("profile = 'Quick'"), 3, "Did you mean quick?"),
         (rule("profile = 'zzz'"), 3, "Use one of: quick, standard, strict, off."),
@@ -103,7 +140,7 @@ fn a_mistake_is_reported_with_its_file_line_and_a_suggestion() {
         (device("socket = 'pad'"), 3, "Start it with /"),
     ] {
         let error = parse(&[SHIPPED, &text]).unwrap_err();
-        assert_eq!((error.file.as_str(), error.line), ("1.toml", line), "{error}");
+        assert_eq!((error.place.file.as_str(), error.place.line), ("1.toml", line), "{error}");
         assert!(error.suggestion.contains(suggestion), "{error}");
     }
 }
@@ -114,7 +151,7 @@ fn a_pattern_alone_is_planned_for_quick_and_no_harder_shipped_profile() {
         .map(|name| format!("[[rule]]\nservices = ['{name}']\nprofile = '{name}'\n"));
     let config = parse(&[&rules.concat()]).unwrap();
     let plan = |name, usable: &[Factor]| {
-        config.rule_for(name, "alice").unwrap().profile.plan(&Usable::only(usable)).map(drop)
+        config.plan(&rule_for(&config, name, "alice").unwrap().profile, &Usable::only(usable)).map(drop)
     };
     assert_eq!(plan("quick", &[Factor::Pattern]), Ok(()));
     assert_eq!(plan("quick", &[]), Err(Shortfall::NoPattern));
@@ -124,15 +161,13 @@ fn a_pattern_alone_is_planned_for_quick_and_no_harder_shipped_profile() {
 
 fn plan(settings: &str, profile: &str, usable: &Usable) -> Result<Plan, Shortfall> {
     let config = parse(&[settings, &format!("[[rule]]\nservices = ['any']\nprofile = '{profile}'")]).unwrap();
-    config.rule_for("any", "alice").unwrap().profile.plan(usable)
+    config.plan(&rule_for(&config, "any", "alice").unwrap().profile, usable)
 }
 
 #[test]
 fn quick_uses_the_pattern_alone_and_standard_whatever_is_there() {
-    let usable = Usable { tone: true, channels: 8, ..Usable::only(Factor::ALL) };
-    let used = |profile| {
-        Factor::ALL.iter().filter(|&&factor| plan("", profile, &usable).unwrap().uses(factor)).count()
-    };
+    let usable = Usable { tone: true, channels: 8, ..Usable::only(THREE) };
+    let used = |profile| plan("", profile, &usable).unwrap().factors().count();
     assert_eq!([used("quick"), used("standard"), used("strict")], [1, 3, 3]);
 }
 
@@ -140,12 +175,12 @@ fn quick_uses_the_pattern_alone_and_standard_whatever_is_there() {
 fn a_forearm_on_one_channel_neither_meets_standard_nor_keeps_a_voice_from_it() {
     let with = |channels| Usable { channels, ..Usable::only(&[Factor::Pattern, Factor::Emg]) };
     assert!(plan("", "standard", &with(8)).is_ok() && plan("", "standard", &with(1)).is_err());
-    assert!(plan("", "standard", &Usable { tone: true, channels: 1, ..Usable::only(Factor::ALL) }).is_ok());
+    assert!(plan("", "standard", &Usable { tone: true, channels: 1, ..Usable::only(THREE) }).is_ok());
 }
 
 #[test]
 fn a_voice_without_its_tone_is_planned_only_where_allowed_and_never_under_strict() {
-    let mut usable = Usable { channels: 8, ..Usable::only(Factor::ALL) };
+    let mut usable = Usable { channels: 8, ..Usable::only(THREE) };
     usable.lose_tone("Headphones are in.");
     let allowed = "[voice]\nbits_without_liveness = 5";
     let uses_voice =
@@ -165,10 +200,106 @@ fn the_screen_is_for_ways_in_unless_a_rule_or_the_profile_says_otherwise() {
     let wants = |rest: &str| {
         let config = parse(&[&format!("[[rule]]\nservices = ['any']\n{rest}")]).unwrap();
         ["login", "swaylock", "sudo", "polkit-1"]
-            .map(|service| config.rule_for("any", "alice").unwrap().wants_screen(service))
+            .map(|service| rule_for(&config, "any", "alice").unwrap().wants_screen(service))
     };
     assert_eq!(wants("profile = 'standard'"), [true, true, false, false]);
     assert_eq!(wants("profile = 'quick'\nscreen = true"), [true; 4]);
     assert_eq!(wants("profile = 'quick'\nscreen = false"), [false; 4]);
     assert_eq!(wants("profile = 'strict'"), [true; 4]);
+}
+
+#[test]
+fn a_rule_covers_its_users_and_its_groups_at_its_seats() {
+    let text = "[[rule]]\nservices = ['sudo']\nusers = ['bob']\ngroups = ['wheel']\nseats = ['seat1']\nprofile = 'strict'";
+    let config = parse(&[SHIPPED, text]).unwrap();
+    let at = |who, seat| config.rule_for("sudo", &person(who), seat).unwrap().profile.name();
+    assert_eq!([at("bob", "seat1"), at("alice staff wheel", "seat1")], ["strict"; 2]);
+    assert_eq!([at("bob wheel", "seat0"), at("alice staff", "seat1"), at("wheel", "seat1")], ["standard"; 3]);
+    assert_eq!(Vec::from_iter(config.groups()), ["wheel"]);
+}
+
+#[test]
+fn a_profile_may_give_its_odds_factors_and_time_limit() {
+    let text = "[profile.mine]\none_in = 32\nfactors = ['pattern', 'voice']\ntime_limit = 20\n\
+        [[rule]]\nservices = ['sudo']\nprofile = 'mine'\n[[rule]]\nservices = ['su']\nprofile = 'mine'\ntime_limit = 9";
+    let config = parse(&[text]).unwrap();
+    let [sudo, su] = ["sudo", "su"].map(|service| rule_for(&config, service, "alice").unwrap());
+    assert_eq!(
+        (sudo.profile.threshold().get(), sudo.time_limit.as_secs(), su.time_limit.as_secs()),
+        (5.0, 20, 9)
+    );
+    assert_eq!(Vec::from_iter(sudo.profile.plan_with(THREE).factors()), [Factor::Pattern, Factor::Voice]);
+}
+
+#[test]
+fn a_profile_is_unavailable_without_a_factor_that_it_requires() {
+    let settings = "[profile.spoken]\nbits = 0\nrequired = ['pattern', 'voice']";
+    let shortfall = |usable| plan(settings, "spoken", &usable).err().map(|shortfall| shortfall.to_string());
+    let mut usable = Usable { tone: true, channels: 8, ..Usable::only(THREE) };
+    assert_eq!(shortfall(usable.clone()), None);
+    usable.lose_tone("Headphones are in.");
+    assert_eq!(shortfall(usable).unwrap(), "the profile spoken needs your voice. Headphones are in");
+    assert_eq!(
+        shortfall(Usable::only(&[Factor::Pattern])).unwrap(),
+        "the profile spoken needs your voice. Run: tacit enroll voice"
+    );
+}
+
+#[test]
+fn a_second_factor_is_waived_only_on_a_ground_that_the_policy_names() {
+    let rules = "[[rule]]\nservices = ['sudo']\nseats = ['seat1']\nprofile = 'quick'\n\
+        [[rule]]\nservices = ['sudo', 'login']\nusers = ['rescue']\nprofile = 'off'";
+    for allowed in ["", "unenrolled", "exempt", "remote"] {
+        let table = if allowed.is_empty() {
+            String::new()
+        } else {
+            format!("[second_factor]\n{allowed} = 'password'")
+        };
+        let config = parse(&[SHIPPED, rules, &table]).unwrap();
+        for (service, who, seat, unenrolled, remote, ground) in [
+            ("sudo", "alice", Some("seat0"), false, false, None),
+            ("sudo", "alice", None, false, false, None),
+            ("sudo", "alice", Some("seat0"), true, false, Some("unenrolled")),
+            ("sudo", "alice", None, false, true, Some("remote")),
+            ("sudo", "rescue", Some("seat0"), false, false, Some("exempt")),
+            ("login", "rescue", None, false, false, Some("exempt")),
+            ("sudo", "rescue", Some("seat1"), false, false, None),
+            ("sudo", "rescue", None, false, false, None),
+            ("unnamed", "rescue", None, true, true, None),
+        ] {
+            let waiver = config.waiver(service, &person(who), seat, Standing { unenrolled, remote });
+            let expected = ground.filter(|&ground| ground == allowed);
+            assert_eq!(waiver.map(|waiver| waiver.ground()), expected, "{allowed}: {service} {who} {seat:?}");
+        }
+    }
+}
+
+#[test]
+fn rules_that_cannot_match_or_be_met_are_warned_of_with_their_lines() {
+    let exists =
+        |name: Name| !matches!(name, Name::Service("sduo") | Name::User("bbo") | Name::Group("whele"));
+    let warnings = |text: &str| parse(&[SHIPPED, text]).unwrap().warnings(exists);
+    let rule = |rest| format!("[[rule]]\nservices = ['sudo']\n{rest}\n");
+    let for_bob = rule("users = ['bob']\nprofile = 'off'");
+    for sound in [
+        String::new(),
+        for_bob.clone() + &rule("profile = 'quick'"),
+        rule("seats = ['seat1']\nprofile = 'quick'") + &for_bob,
+    ] {
+        assert_eq!(warnings(&sound), [], "{sound}");
+    }
+    for (text, line, problem) in [
+        (rule("profile = 'quick'") + &for_bob, 4, "never applies, since the one at 1.toml:1 comes first"),
+        (rule("users = ['al', 'bob']\nprofile = 'quick'") + &for_bob, 5, "never applies"),
+        (rule("users = ['bbo']\nprofile = 'off'"), 1, "no user called \"bbo\""),
+        (rule("groups = ['whele']\nprofile = 'off'"), 1, "no group called \"whele\""),
+        ("[[rule]]\nservices = ['sduo']\nprofile = 'quick'".to_owned(), 1, "no file for sduo"),
+        (rule("profile = 'strict'\n[screen]\ndisplay = 'none'"), 1, "needs the screen"),
+        (rule("profile = 'strict'\nseats = ['seat1']"), 1, "only seat0"),
+        (rule("profile = 'p'\n[profile.p]\nbits = 4\nrequired = ['emg']"), 1, "takes a forearm"),
+        (rule("profile = 'p'\n[profile.p]\nbits = 7\nfactors = ['pattern']"), 1, "do not usually reach"),
+    ] {
+        let [warning] = &warnings(&text)[..] else { panic!("{text}: {:?}", warnings(&text)) };
+        assert!(warning.place.line == line && warning.problem.contains(problem), "{warning}");
+    }
 }

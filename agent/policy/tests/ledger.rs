@@ -3,11 +3,17 @@ use tacit_factors::{
     Factor,
     pattern::{Dots, Matcher, Sample, Stroke, Template},
 };
-use tacit_policy::{ChargedTry, Config, Door, Ledger, Off, Plan, UnixTime, Usable};
+use tacit_policy::{ChargedTry, Config, Door, Ledger, Lockout, Now, Off, Person, Plan, UnixTime};
 
 const START: u64 = 1_800_000_000;
 const HOUR: u64 = 3600;
 const DOORS: [Door; 3] = [Door::Root, Door::Own, Door::SecondFactor];
+const SHUT: Result<u32, Off> = Err(Off::Failures(5));
+const DUE: Result<u32, Off> = Err(Off::PasswordDue { hours: 72 });
+
+fn at(time: u64) -> Now {
+    Now { time: UnixTime(time), boot: Some(1) }
+}
 
 fn stroke(dots: &[u8], ms_per_step: f32) -> Stroke {
     let centres: Vec<_> = Dots::new(dots).unwrap().centres().collect();
@@ -27,16 +33,18 @@ fn stroke(dots: &[u8], ms_per_step: f32) -> Stroke {
     .unwrap()
 }
 
-fn plan(bits: f64) -> Plan {
-    let text = format!("[profile.p]\nbits = {bits}\n[[rule]]\nservices = ['s']\nprofile = 'p'");
+fn plan(profile: &str) -> Plan {
+    let text = format!("[profile.p]\n{profile}\n[[rule]]\nservices = ['s']\nprofile = 'p'");
     let config = Config::parse(&[(String::new(), text)]).unwrap();
-    config.rule_for("s", "").unwrap().profile.plan(&Usable::only(&[Factor::Pattern])).unwrap()
+    config.rule_for("s", &Person::default(), "seat0").unwrap().profile.plan_with(Factor::ALL)
 }
 
 /// A ledger with its clock. The dots alone decide under a threshold of -8 bits.
 struct User {
     ledger: Ledger,
+    lockout: Lockout,
     now: u64,
+    boot: Option<u64>,
     template: Template,
 }
 
@@ -46,14 +54,24 @@ impl User {
     fn new() -> Self {
         let takes = [9.0, 10.0, 11.0, 12.0, 13.0].map(|pace| stroke(&Self::DOTS, pace));
         Self {
-            ledger: Ledger::armed(UnixTime(START)),
+            ledger: Ledger::armed(at(START)),
+            lockout: Lockout::default(),
             now: START,
+            boot: Some(1),
             template: Template::derive(&takes, Matcher::default()).unwrap(),
         }
     }
 
+    fn now(&self) -> Now {
+        Now { boot: self.boot, ..at(self.now) }
+    }
+
     fn charge(&mut self, door: Door, bits: f64) -> Result<ChargedTry, Off> {
-        let charge = self.ledger.charge(door, &plan(bits), UnixTime(self.now))?;
+        self.charge_under(door, &format!("bits = {bits}"))
+    }
+
+    fn charge_under(&mut self, door: Door, profile: &str) -> Result<ChargedTry, Off> {
+        let charge = self.ledger.charge(door, &plan(profile), &self.lockout, self.now())?;
         let write = |charged| {
             self.ledger = charged;
             async { Ok::<_, Off>(()) }
@@ -80,11 +98,11 @@ impl User {
     }
 
     fn password(&mut self, door: Door) {
-        self.ledger.note_password(door, UnixTime(self.now));
+        self.ledger.note_password(door, self.now());
     }
 
     fn left(&self) -> [Result<u32, Off>; 3] {
-        DOORS.map(|door| self.ledger.tries_left(door, UnixTime(self.now)))
+        DOORS.map(|door| self.ledger.tries_left(door, &self.lockout, self.now()))
     }
 }
 
@@ -97,7 +115,7 @@ fn five_failures_in_a_row_shut_every_door() {
         user.pass(door);
         assert_eq!(user.left(), [Ok(5); 3]);
         user.fail(door, 5);
-        assert_eq!(user.left(), [Err(Off::Failures), Err(Off::Failures), Err(Off::Waiting { seconds: 30 })]);
+        assert_eq!(user.left(), [SHUT, SHUT, Err(Off::Waiting { seconds: 30 })]);
         assert!(user.charge(door, -8.0).is_err());
     }
 }
@@ -111,7 +129,9 @@ fn a_try_that_never_reaches_a_verdict_stays_charged() {
 
 #[test]
 fn a_charge_that_cannot_be_written_gives_no_try() {
-    let charge = Ledger::armed(UnixTime(START)).charge(Door::Root, &plan(0.0), UnixTime(START)).unwrap();
+    let charge = Ledger::armed(at(START))
+        .charge(Door::Root, &plan("bits = 0"), &Lockout::default(), at(START))
+        .unwrap();
     assert_eq!(
         charge.commit(|_| async { Err("disk full") }).now_or_never().unwrap().err(),
         Some("disk full")
@@ -123,8 +143,8 @@ fn a_password_rearms_only_what_its_reporter_is_trusted_with() {
     let waiting = Err(Off::Waiting { seconds: 30 });
     for (door, expected) in [
         (Door::Root, [Ok(5), Ok(5), waiting]),
-        (Door::Own, [Err(Off::Failures), Ok(5), waiting]),
-        (Door::SecondFactor, [Err(Off::Failures), Err(Off::Failures), waiting]),
+        (Door::Own, [SHUT, Ok(5), waiting]),
+        (Door::SecondFactor, [SHUT, SHUT, waiting]),
     ] {
         let mut user = User::new();
         user.fail(Door::Own, 5);
@@ -139,7 +159,7 @@ fn a_grant_at_one_door_does_not_open_another() {
     user.fail(Door::Own, 5);
     user.password(Door::Own);
     user.pass(Door::Own);
-    assert_eq!(user.left(), [Err(Off::Failures), Ok(5), Err(Off::Waiting { seconds: 30 })]);
+    assert_eq!(user.left(), [SHUT, Ok(5), Err(Off::Waiting { seconds: 30 })]);
 }
 
 #[test]
@@ -166,7 +186,7 @@ fn a_password_falls_due_after_72_hours_however_many_grants_there_were() {
     user.now = START + 72 * HOUR - 1;
     user.pass(Door::Root);
     user.now += 1;
-    assert_eq!(user.left(), [Err(Off::PasswordDue), Err(Off::PasswordDue), Ok(5)]);
+    assert_eq!(user.left(), [DUE, DUE, Ok(5)]);
     user.password(Door::Root);
     assert_eq!(user.left(), [Ok(5); 3]);
 }
@@ -179,13 +199,13 @@ fn a_clock_that_is_set_back_makes_a_password_due_but_never_lengthens_a_wait() {
     user.fail(Door::SecondFactor, 5);
     user.password(Door::Root);
     user.now = START - 1000 * HOUR;
-    assert_eq!(user.left(), [Err(Off::PasswordDue), Err(Off::PasswordDue), Ok(1)]);
+    assert_eq!(user.left(), [DUE, DUE, Ok(1)]);
 }
 
 #[test]
 fn a_ledger_that_has_seen_no_password_asks_for_one() {
     let user = User { ledger: Ledger::default(), ..User::new() };
-    assert_eq!(user.left(), [Err(Off::PasswordDue), Err(Off::PasswordDue), Ok(5)]);
+    assert_eq!(user.left(), [DUE, DUE, Ok(5)]);
 }
 
 #[test]
@@ -223,4 +243,56 @@ fn nothing_short_of_roots_word_reopens_roots_door() {
             shut = user.left()[0].is_err();
         }
     }
+}
+
+#[test]
+fn an_owners_grants_do_not_give_a_guesser_tries_without_end() {
+    let mut user = User::new();
+    for _ in 0..4 {
+        user.fail(Door::Root, 4);
+        user.pass(Door::Own);
+    }
+    assert_eq!(user.left(), [Ok(4), Ok(4), Ok(5)]);
+    user.fail(Door::Root, 3);
+    user.pass(Door::Root);
+    assert_eq!(user.left(), [Ok(1), Ok(1), Ok(5)], "the last try may still pass, and then does not count");
+    user.fail(Door::Root, 1);
+    assert_eq!(user.left(), [Err(Off::TotalFailures(20)), Err(Off::TotalFailures(20)), Ok(4)]);
+    user.password(Door::Root);
+    assert_eq!(user.left(), [Ok(5), Ok(5), Ok(4)]);
+}
+
+#[test]
+fn a_grant_does_not_forgive_failures_that_required_another_factor() {
+    let mut user = User::new();
+    drop(user.charge_under(Door::Root, "bits = -8\nrequired = ['voice']"));
+    user.pass(Door::Root);
+    assert_eq!(user.left(), [Ok(4); 3]);
+}
+
+#[test]
+fn a_restart_makes_a_password_due_only_if_the_policy_asks() {
+    let mut user = User { boot: Some(2), ..User::new() };
+    assert_eq!(user.left(), [Ok(5); 3]);
+    user.lockout.password_after_boot = true;
+    assert_eq!(user.left(), [Err(Off::Boot), Err(Off::Boot), Ok(5)]);
+    user.password(Door::Root);
+    assert_eq!(user.left(), [Ok(5); 3]);
+    user.boot = None;
+    user.password(Door::Root);
+    assert_eq!(user.left()[0], Err(Off::Boot), "two unknown boots are not one");
+}
+
+#[test]
+fn the_policy_sets_the_size_of_the_lockout_the_hours_and_the_waits() {
+    let text = "[lockout]\ntries = 2\npassword_every_hours = 1\nfirst_wait = 5\nlongest_wait = 8";
+    let lockout = Config::parse(&[(String::new(), text.to_owned())]).unwrap().lockout;
+    let mut user = User { lockout, ..User::new() };
+    user.now += HOUR;
+    assert_eq!(user.left()[0].unwrap_err().to_string(), "Tacit needs your password once every 1 hour.");
+    user.fail(Door::SecondFactor, 2);
+    assert_eq!(user.left(), [Err(Off::Failures(2)), Err(Off::Failures(2)), Err(Off::Waiting { seconds: 5 })]);
+    user.now += 5;
+    user.fail(Door::SecondFactor, 1);
+    assert_eq!(user.left()[2], Err(Off::Waiting { seconds: 8 }));
 }

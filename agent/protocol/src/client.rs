@@ -142,6 +142,11 @@ impl Client {
         self.call("Reset", &(user,), drop).await
     }
 
+    /// Puts the configuration files in force, or says why not.
+    pub async fn reload(&mut self) -> Result<String, ClientError> {
+        self.call("Reload", &(), drop).await
+    }
+
     async fn call<Reply: DeserializeOwned + Type>(
         &mut self,
         method: &str,

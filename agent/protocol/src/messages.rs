@@ -30,6 +30,8 @@ pub enum Outcome {
     /// An attempt could start now.
     Ready,
     Granted,
+    /// The policy asks no second factor of this request. It is never the answer to another kind.
+    Waived,
     /// Every stroke of a verification passed. It lets nobody in.
     Verified,
     /// The stroke was judged, or the seat was asked twice at once.

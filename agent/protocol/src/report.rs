@@ -6,6 +6,8 @@ use serde::{Deserialize, Serialize};
 pub struct Status {
     /// Why the agent's configuration is not in force.
     pub configuration_error: Option<String>,
+    /// Why the last reload was refused, and an earlier policy is still in force.
+    pub reload_error: Option<String>,
     pub users: Vec<User>,
 }
 

@@ -10,6 +10,7 @@ mod manage;
 mod measure;
 mod output;
 mod phrase;
+mod policy;
 mod prompter;
 mod sitting;
 mod status;
@@ -60,6 +61,9 @@ enum Command {
     /// List the devices that can draw, the microphones and the Cyton
     #[command(after_help = "Examples:\n  tacit devices\n  tacit devices --json")]
     Devices,
+    /// Check, explain or reload the policy
+    #[command(subcommand)]
+    Policy(policy::Command),
     /// Describe recordings
     Inspect(inspect::Arguments),
     /// Measure a matcher's error rates on a corpus
@@ -78,6 +82,7 @@ fn main() -> ExitCode {
         Command::Remove(arguments) => manage::remove(arguments, &global),
         Command::Reset(arguments) => manage::reset(arguments, &global),
         Command::Devices => devices::run(&global),
+        Command::Policy(command) => policy::run(command, &global),
         Command::Inspect(arguments) => inspect::run(arguments, &global),
         Command::Eval(arguments) => measure::eval(arguments, global.json).map(|()| Exit::Done),
         Command::Fit(arguments) => measure::fit(arguments, global.json).map(|()| Exit::Done),

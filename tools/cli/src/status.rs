@@ -33,9 +33,10 @@ pub fn run(arguments: &Arguments, global: &Global) -> anyhow::Result<Exit> {
         output::json(&status)?;
     } else {
         if let Some(error) = &status.configuration_error {
-            line(format!(
-                "Tacit is unavailable until its configuration is mended and tacitd restarted:\n  {error}"
-            ))?;
+            line(format!("Tacit is unavailable until its configuration is mended and reloaded:\n  {error}"))?;
+        }
+        if let Some(error) = &status.reload_error {
+            line(format!("The last reload was refused, so an earlier policy is in force:\n  {error}"))?;
         }
         if status.users.is_empty() {
             line("Nobody is enrolled.")?;

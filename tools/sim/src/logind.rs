@@ -9,6 +9,7 @@ use crate::Password;
 pub(crate) const PATH: &str = "/org/freedesktop/login1";
 const SEAT: &str = "/org/freedesktop/login1/seat/seat0";
 const ACTIVE: &str = "/org/freedesktop/login1/session/active";
+const BEHIND: &str = "/org/freedesktop/login1/session/behind";
 const CALLER: &str = "/org/freedesktop/login1/session/caller";
 
 /// What the stand-ins say of the machine.
@@ -18,6 +19,8 @@ pub struct Machine {
     pub active: Option<Session>,
     /// The session that every caller is said to be in.
     pub caller: Option<Session>,
+    /// One that is at the seat, but not in front.
+    pub behind: Option<Session>,
     pub lid_shut: bool,
     pub going_to_sleep: bool,
     pub polkit: Password,
@@ -30,6 +33,8 @@ pub struct Session {
     /// Over SSH, and so at no seat.
     pub remote: bool,
     pub greeter: bool,
+    /// Logged out, with a process left over.
+    pub closing: bool,
 }
 
 #[derive(Clone)]
@@ -46,6 +51,7 @@ pub(crate) async fn serve(bus: &Connection, machine: &Shared) -> zbus::Result<()
     objects.at(PATH, Manager(machine.clone())).await?;
     objects.at(SEAT, Seat(machine.clone())).await?;
     objects.at(ACTIVE, SessionObject(machine.clone(), |machine| &machine.active)).await?;
+    objects.at(BEHIND, SessionObject(machine.clone(), |machine| &machine.behind)).await?;
     objects.at(CALLER, SessionObject(machine.clone(), |machine| &machine.caller)).await?;
     bus.request_name("org.freedesktop.login1").await
 }
@@ -64,6 +70,16 @@ impl Manager {
     #[zbus(name = "GetSessionByPID")]
     fn session_by_pid(&self, _pid: u32) -> Result<OwnedObjectPath, LoginError> {
         self.0.get().caller.as_ref().map(|_| path(CALLER)).ok_or(LoginError::NoSessionForPID)
+    }
+
+    fn list_sessions(&self) -> Vec<(String, u32, String, String, OwnedObjectPath)> {
+        let Machine { active, behind, .. } = self.0.get().clone();
+        let listed = |(session, object): (Option<Session>, &str)| {
+            session.map(|session| {
+                (object.to_owned(), session.uid, session.user, "seat0".to_owned(), path(object))
+            })
+        };
+        [(active, ACTIVE), (behind, BEHIND)].into_iter().filter_map(listed).collect()
     }
 
     fn list_seats(&self) -> Vec<(String, OwnedObjectPath)> {
@@ -126,6 +142,15 @@ impl SessionObject {
     fn active(&self) -> bool {
         let session = self.get();
         session.remote || self.0.get().active == Some(session)
+    }
+
+    #[zbus(property)]
+    fn state(&self) -> &str {
+        match (self.get().closing, self.active()) {
+            (true, _) => "closing",
+            (false, true) => "active",
+            (false, false) => "online",
+        }
     }
 
     #[zbus(property)]

@@ -58,6 +58,7 @@ enum Command {
 The command is given:
   TACIT_PAM_DIR   a folder for pam_start_confdir, with the service `tacit`
   TACIT_BUS       the private bus, where `tacit` then finds the agent
+  TACIT_CONFIG    the agent's configuration folder, for `tacit policy check`
   TACIT_SIM_DIR   the simulation's folder, with agent.log
 
 The exit status is the command's, or 125 if the simulation could not start.
@@ -151,6 +152,7 @@ fn run(arguments: &Run) -> Result<u8> {
     command
         .env("TACIT_PAM_DIR", world.path("pam"))
         .env("TACIT_BUS", world.path("bus"))
+        .env("TACIT_CONFIG", world.path("etc"))
         .env("TACIT_SIM_DIR", world.path(""));
     // Or `tacit` would speak of whoever ran sudo, who has no account here.
     command.env_remove("SUDO_USER");

@@ -77,6 +77,7 @@ impl World {
         let machine = Machine {
             active: session.clone(),
             caller: session,
+            behind: None,
             lid_shut: false,
             going_to_sleep: false,
             polkit: Password::Typed,
@@ -255,6 +256,7 @@ fn lay_out(root: &Path, Setup { binaries, user, uid, profile, .. }: &Setup) -> R
         "etc/passwd",
         &format!("{user}:x:{uid}:{uid}::/:/bin/sh\ntacit-screen:x:65534:65534::/:/bin/false\n"),
     )?;
+    write(root, "etc/group", &format!("{user}:x:{uid}:\n"))?;
     write(root, "etc/shadow", &format!("{user}:$simulated$password:::::::\n"))?;
     write(
         root,

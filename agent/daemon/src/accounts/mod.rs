@@ -1,5 +1,6 @@
 //! The account database.
 
+mod groups;
 mod shadow;
 
 use std::{
@@ -16,7 +17,7 @@ const MAX_NAME_BYTES: usize = 256;
 pub enum Accounts {
     /// Whatever NSS is set to ask.
     System,
-    /// A folder with files in the formats of passwd(5) and shadow(5).
+    /// A folder with files in the formats of passwd(5), shadow(5) and group(5).
     Files(PathBuf),
 }
 
@@ -45,14 +46,35 @@ impl Accounts {
         if name.len() > MAX_NAME_BYTES {
             return Ok(None);
         }
-        let (accounts, name) = (self.clone(), name.to_owned());
-        // A directory server may take seconds.
-        let lookup = tokio::task::spawn_blocking(move || match accounts {
+        let name = name.to_owned();
+        let account = self.ask(move |accounts| match accounts {
             Self::System => in_system(&name),
             Self::Files(folder) => in_files(&folder, &name),
         });
         // The name becomes part of a path in the store.
-        Ok(lookup.await.map_err(io::Error::from)??.filter(|account| !account.name.contains('/')))
+        Ok(account.await?.filter(|account| !account.name.contains('/')))
+    }
+
+    /// Those of `wanted` that `user` is in, as a primary group or otherwise.
+    pub async fn groups(&self, user: &str, wanted: Vec<String>) -> Result<Vec<String>, AccountsError> {
+        if wanted.is_empty() {
+            return Ok(wanted);
+        }
+        let user = user.to_owned();
+        let groups = self.ask(move |accounts| match accounts {
+            Self::System => groups::in_system(&user, wanted),
+            Self::Files(folder) => groups::in_files(&folder, &user, wanted),
+        });
+        groups.await
+    }
+
+    /// A directory server may take seconds.
+    async fn ask<T: Send + 'static>(
+        &self,
+        lookup: impl FnOnce(Self) -> io::Result<T> + Send + 'static,
+    ) -> Result<T, AccountsError> {
+        let accounts = self.clone();
+        Ok(tokio::task::spawn_blocking(move || lookup(accounts)).await.map_err(io::Error::from)??)
     }
 }
 

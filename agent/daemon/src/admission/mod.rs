@@ -19,6 +19,7 @@ use crate::{
 #[derive(Debug, PartialEq, Eq)]
 pub struct LocalCaller {
     seat: String,
+    at_login_screen: bool,
 }
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
@@ -42,6 +43,10 @@ pub struct Origin<'a> {
 impl LocalCaller {
     pub fn seat(&self) -> &str {
         &self.seat
+    }
+
+    pub fn is_at_login_screen(&self) -> bool {
+        self.at_login_screen
     }
 }
 
@@ -67,7 +72,12 @@ impl Agent {
 }
 
 impl Origin<'_> {
-    pub fn admit(&self, account: &Account, other_users: bool) -> Result<LocalCaller, Turned> {
+    /// `other_users` says whether the rule for a seat lets the person there ask about someone else.
+    pub fn admit(
+        &self,
+        account: &Account,
+        other_users: impl Fn(&str) -> bool,
+    ) -> Result<LocalCaller, Turned> {
         if self.is_remote() {
             return Err(Turned::Remote);
         }
@@ -76,7 +86,7 @@ impl Origin<'_> {
             .iter()
             .filter(|seat| self.session.as_ref().is_none_or(|own| own.seat.as_ref() == Some(&seat.id)));
         let occupied = |seat: &&Seat| {
-            seat.active.as_ref().is_some_and(|active| self.is_run_by(active, account, other_users))
+            seat.active.as_ref().is_some_and(|active| self.is_run_by(active, account, other_users(&seat.id)))
         };
         let greeting = |seat: &&Seat| {
             seat.active.as_ref().is_none_or(|active| active.login_screen) && self.is_a_greeter(account)
@@ -86,7 +96,7 @@ impl Origin<'_> {
             .find(occupied)
             .or_else(|| within_reach.find(greeting))
             .ok_or(Turned::NotAtSeat)?;
-        Ok(LocalCaller { seat: seat.id.clone() })
+        Ok(LocalCaller { seat: seat.id.clone(), at_login_screen: !occupied(&seat) })
     }
 
     fn is_remote(&self) -> bool {

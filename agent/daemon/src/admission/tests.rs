@@ -58,7 +58,7 @@ impl Case {
             seats,
             request: &self.request,
         };
-        origin.admit(&alice, self.other_users).map(|caller| caller.seat)
+        origin.admit(&alice, |_| self.other_users).map(|caller| caller.seat)
     }
 
     fn passes(&self, active: Option<Session>) -> bool {

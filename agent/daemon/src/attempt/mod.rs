@@ -11,7 +11,7 @@ pub use tries::{Manner, Tried, Tries};
 
 use crate::{
     accounts::{Account, Password},
-    admission::seat_taken,
+    admission::{LocalCaller, seat_taken},
     agent::{Agent, now, sentence, unavailable},
     approve::{Approval, no_screen},
     call::Call,
@@ -35,7 +35,7 @@ pub struct Attempt<'a> {
     pub patterns: Patterns,
     /// Empty until [`Self::equip`].
     pub kit: Kit,
-    pub rule: &'a Rule,
+    pub rule: Rule,
     pub door: Door,
 }
 
@@ -49,12 +49,15 @@ struct Enrolled {
 /// A request that has passed every check, and could start.
 struct Admitted<'a> {
     attempt: Attempt<'a>,
-    seat: String,
+    caller: LocalCaller,
     devices: Vec<Device>,
 }
 
 impl Agent {
     pub async fn check(&self, call: &Call, request: &Request) -> Answer {
+        if let Some(waived) = self.waive(call, request).await {
+            return waived;
+        }
         match self.prepare(call, request).await {
             Ok(_) => Answer { outcome: Outcome::Ready, message: String::new() },
             Err(stop) => stop.into_answer(request),
@@ -62,15 +65,20 @@ impl Agent {
     }
 
     pub async fn authenticate(&self, call: &Call, request: &Request) -> Answer {
+        if let Some(waived) = self.waive(call, request).await {
+            return waived;
+        }
         self.run(call, request).await.unwrap_or_else(|stop| stop.into_answer(request))
     }
 
     async fn run(&self, call: &Call, request: &Request) -> Result<Answer, Stop> {
-        let Admitted { attempt, seat, devices } = self.prepare(call, request).await?;
+        let Admitted { attempt, caller, devices } = self.prepare(call, request).await?;
+        let seat = caller.seat();
         // Every check is made again while we wait, so that a lock, a removal or a switch of user takes effect.
         let look = || async {
             match self.admit(call, request).await {
-                Ok(now) if now.seat != seat => Err(seat_taken()),
+                Ok(now) if now.caller.seat() != seat => Err(seat_taken()),
+                Ok(now) if now.attempt.rule != attempt.rule => Err(unavailable("Another rule applies now.")),
                 Ok(now)
                     if now.attempt.patterns != attempt.patterns
                         || self.store.edition(&attempt.account) != attempt.kit.edition =>
@@ -82,15 +90,22 @@ impl Agent {
             }
         };
         let approval = Approval { attempt: &attempt, call, request };
-        let answer = self.answer_at(&seat, call, approval.run(&seat, &devices, look)).await?;
+        let answer = self.answer_at(seat, call, approval.run(seat, &devices, look)).await?;
         tracing::info!(user = ?attempt.account.name, service = ?request.service, pid = call.pid, "{:?}", answer.outcome);
         Ok(answer)
     }
 
     async fn prepare(&self, call: &Call, request: &Request) -> Result<Admitted<'_>, Stop> {
         let mut admitted = self.admit(call, request).await?;
-        admitted.attempt.equip(&admitted.seat)?;
-        admitted.attempt.check_armed()?;
+        let Admitted { attempt, caller, .. } = &mut admitted;
+        attempt.equip(caller.seat())?;
+        attempt.check_armed()?;
+        if caller.is_at_login_screen()
+            && self.lockout().guards_first_login(attempt.door)
+            && !self.logind.is_logged_in(attempt.account.uid).await.map_err(unavailable)?
+        {
+            return Err(Stop::Off(Off::FirstLogin));
+        }
         Ok(admitted)
     }
 
@@ -100,10 +115,13 @@ impl Agent {
         let origin = async { Ok(self.origin(call, request).await) };
         let (origin, Enrolled { account, patterns, devices }) =
             tokio::try_join!(origin, self.enrolled(call, request))?;
-        let rule = self.config.as_ref().map(|config| config.rule_for(&request.service, &account.name));
-        let other_users = matches!(rule, Ok(Some(rule)) if rule.other_users);
+        let person = self.person(&account).await.map_err(|error| Stop::Quietly(sentence(&error)))?;
+        let config = self.config();
+        let rule_at =
+            |seat: &str| config.as_ref().map(|config| config.rule_for(&request.service, &person, seat));
+        let other_users = |seat: &str| matches!(rule_at(seat), Ok(Some(rule)) if rule.other_users);
         let caller = origin?.admit(&account, other_users).map_err(|why| Stop::Quietly(why.to_string()))?;
-        let rule = rule
+        let rule = rule_at(caller.seat())
             .map_err(|_| unavailable("Tacit's configuration has an error. To see it, run: tacit status"))?;
         let rule =
             rule.ok_or_else(|| Stop::Quietly("No rule turns Tacit on for this service.".to_owned()))?;
@@ -112,14 +130,15 @@ impl Agent {
         let door = if request.second_factor == Some(true) { Door::SecondFactor } else { door_of(call) };
         let patterns = patterns?
             .ok_or_else(|| unavailable(format!("Tacit is unavailable: {}.", Shortfall::NoPattern)))?;
-        let attempt = Attempt { agent: self, account, patterns, kit: Kit::default(), rule, door };
+        let attempt =
+            Attempt { agent: self, account, patterns, kit: Kit::default(), rule: rule.clone(), door };
         attempt.check_password_is_set()?;
         self.seats.check_not_paused(caller.seat())?;
         if rule.profile.needs_screen() && !self.could_take_screen(caller.seat()) {
             return Err(no_screen(rule).into());
         }
         let devices = attempt.devices_among(devices?, caller.seat())?;
-        Ok(Admitted { attempt, seat: caller.seat().to_owned(), devices })
+        Ok(Admitted { attempt, caller, devices })
     }
 
     async fn enrolled(&self, call: &Call, request: &Request) -> Result<Enrolled, Stop> {
@@ -156,7 +175,7 @@ impl Attempt<'_> {
     }
 
     pub fn plan(&self, usable: &Usable) -> Result<Plan, Error> {
-        let plan = self.rule.profile.plan(usable);
+        let plan = self.agent.config()?.plan(&self.rule.profile, usable);
         plan.map_err(|shortfall| unavailable(format!("Tacit is unavailable: {shortfall}.")))
     }
 
@@ -173,14 +192,14 @@ impl Attempt<'_> {
             .store
             .ledger(&self.account)
             .map_err(Error::from)?
-            .tries_left(self.door, now())
+            .tries_left(self.door, &self.agent.lockout(), now())
             .map_err(Stop::Off)?;
         Ok(())
     }
 
     /// `None` once Tacit is off.
     pub fn tries_left(&self) -> Option<u32> {
-        self.agent.store.ledger(&self.account).ok()?.tries_left(self.door, now()).ok()
+        self.agent.store.ledger(&self.account).ok()?.tries_left(self.door, &self.agent.lockout(), now()).ok()
     }
 
     pub fn devices_among(&self, found: Vec<Found>, seat: &str) -> Result<Vec<Device>, Error> {
@@ -196,7 +215,7 @@ impl Attempt<'_> {
             self.agent.store.write_ledger(&self.account, &ledger)?;
             return Ok(Answer { outcome: Outcome::Granted, message: String::new() });
         }
-        let next = match ledger.tries_left(self.door, now()) {
+        let next = match ledger.tries_left(self.door, &self.agent.lockout(), now()) {
             Ok(1) => "1 try left.".to_owned(),
             Ok(tries) => format!("{tries} tries left."),
             Err(off) => off.to_string(),

@@ -125,7 +125,7 @@ impl<'a> Tries<'a> {
             .judge(&plan, &device.id, &drawn, take.as_ref().zip(self.forearm.clone()), practice)
             .await?;
         if let Some((voice, audio)) = attempt.kit.voice.as_ref().zip(self.audio.as_ref())
-            && (tried.tally.wants_voice() || (figures && voice.tone.band().is_some()))
+            && (tried.tally.next() == Some(Factor::Voice) || (figures && voice.tone.band().is_some()))
         {
             // Root may watch the echo of a tone that has not shown lips so far.
             let band = voice.tone.band().filter(|_| self.usable.tone || (figures && audio.tone().is_ok()));
@@ -202,7 +202,9 @@ impl Attempt<'_> {
     ) -> Result<Tried, Error> {
         let Self { agent, account, .. } = self;
         let settings = &agent.config()?.pattern;
-        let charge = || agent.store.ledger(account)?.charge(self.door, plan, now()).map_err(unavailable);
+        let charge = || {
+            agent.store.ledger(account)?.charge(self.door, plan, &agent.lockout(), now()).map_err(unavailable)
+        };
         let charge = (!practice).then(charge).transpose()?;
         let commit =
             charge.map(|charge| charge.commit(|ledger| agent.store.write_ledger_durably(account, ledger)));

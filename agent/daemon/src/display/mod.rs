@@ -62,7 +62,7 @@ pub struct Screen {
 
 impl Agent {
     pub fn could_take_screen(&self, seat: &str) -> bool {
-        seat == SEAT && self.config.as_ref().is_ok_and(|config| config.display != DisplaySetting::None)
+        seat == SEAT && self.config().is_ok_and(|config| config.display != DisplaySetting::None)
     }
 
     /// `scene` is given the session that is being covered.

@@ -98,7 +98,7 @@ impl Agent {
         {
             return knowing.clone();
         }
-        let settings = self.config.as_ref().map(|config| config.emg.clone()).unwrap_or_default();
+        let settings = self.config().map(|config| config.emg.clone()).unwrap_or_default();
         let known = in_background(forearm.clone(), move |forearm| {
             let takes = forearm_takes(&forearm, &layout)?;
             let template = Template::derive(takes, settings.matcher).map_err(|error| {

@@ -42,7 +42,7 @@ impl Agent {
     /// Only the first start after the agent's own resets the board.
     pub fn start_cyton(&self, settings: Settings) -> impl Future<Output = Result<Stream, Error>> + use<> {
         let known = self.cyton.clone();
-        let allow_virtual = self.config.as_ref().is_ok_and(|config| config.emg.allow_virtual);
+        let allow_virtual = self.config().is_ok_and(|config| config.emg.allow_virtual);
         async move {
             let board = Board::open(&settings).await.map_err(unavailable)?;
             if board.node() != Node::Usb && !allow_virtual {

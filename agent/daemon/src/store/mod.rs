@@ -73,6 +73,12 @@ impl Store {
         Factor::ALL.iter().any(|&factor| self.has(account, factor))
     }
 
+    /// Not merely out of reach, as on a failing disk.
+    pub fn is_surely_unenrolled(&self, account: &Account) -> bool {
+        let is_absent = |&factor| matches!(self.path(account, Record::Takes(factor)).try_exists(), Ok(false));
+        self.folder.join("users").is_dir() && Factor::ALL.iter().all(is_absent)
+    }
+
     pub fn has(&self, account: &Account, factor: Factor) -> bool {
         self.path(account, Record::Takes(factor)).exists()
     }

@@ -156,7 +156,7 @@ impl Store {
             Err(StoreError::Damaged { .. } | StoreError::Newer(..) | StoreError::NoKey(_)) => {}
             other => return other.map(|()| None),
         }
-        let names = (now().0..).map(|time| path.with_extension(format!("damaged-{time}")));
+        let names = (now().time.0..).map(|time| path.with_extension(format!("damaged-{time}")));
         let aside = names.into_iter().find(|name| !name.exists()).unwrap_or_default();
         fs::rename(&path, &aside).and_then(|()| disk::sync_entry(&path)).map_err(at(&path))?;
         Ok(Some(format!(" A file that did not open is kept as {}.", aside.display())))

@@ -3,7 +3,7 @@ use tacit_factors::{
     pattern::{Drawn, Matcher},
     voice,
 };
-use tacit_policy::{Door, Off, UnixTime};
+use tacit_policy::{Door, Lockout, Now, Off, UnixTime};
 use tacit_screen::Colour;
 
 use super::*;
@@ -35,8 +35,14 @@ fn a_store_of_format_1_opens_whole() {
     let greeting = store.greeting(&alice).unwrap().unwrap();
     assert_eq!((greeting.phrase.as_str(), greeting.colour), ("A heron on the roof", Colour::Orange));
 
-    let tries_at = |time| store.ledger(&alice).unwrap().tries_left(Door::Root, UnixTime(time));
-    assert_eq!([tries_at(1_798_900_000), tries_at(1_799_900_000)], [Ok(5), Err(Off::PasswordDue)]);
+    let tries_at = |time| {
+        let now = Now { time: UnixTime(time), boot: Some(1) };
+        store.ledger(&alice).unwrap().tries_left(Door::Root, &Lockout::default(), now)
+    };
+    assert_eq!(
+        [tries_at(1_798_900_000), tries_at(1_799_900_000)],
+        [Ok(5), Err(Off::PasswordDue { hours: 72 })]
+    );
 }
 
 #[test]

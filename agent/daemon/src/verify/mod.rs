@@ -5,7 +5,7 @@ mod recordings;
 use std::time::Duration;
 
 use tacit_factors::Factor;
-use tacit_policy::{Judgement, Profile, Rule, Usable};
+use tacit_policy::{Judgement, Person, Profile, Rule, Usable};
 use tacit_protocol::{Answer, Error, Outcome, Sitting};
 use tacit_screen::{Purpose, Stage};
 use tacit_sensors::{audio::Cue, touch::Device};
@@ -55,8 +55,10 @@ impl Agent {
         };
         let wanted = |factor| seat.is_some() || factor == Factor::Pattern || sent.factors().contains(&factor);
         let kit = self.kit(&account, &patterns, seat.as_deref(), wanted);
-        let rule = self.rule_to_verify(service, &account.name, &kit.usable)?;
-        let attempt = Attempt { agent: self, account, patterns, kit, rule: &rule, door: door_of(call) };
+        let at = seat.as_deref().or(sitting.seat.as_deref()).unwrap_or("seat0");
+        let rule = self.rule_to_verify(service, &self.person(&account).await?, at, &kit.usable)?;
+        let attempt = Attempt { agent: self, account, patterns, kit, rule, door: door_of(call) };
+        let rule = &attempt.rule;
         let mut verification = Verification { attempt: &attempt, call, practice, passed: 0, drawn: 0 };
         let Some(seat) = seat else { return verification.of_recordings(sitting, sent).await };
         attempt.plan(&attempt.kit.usable)?;
@@ -72,16 +74,24 @@ impl Agent {
     }
 
     /// Without a service, the hardest rule that the user's factors can meet.
-    fn rule_to_verify(&self, service: &str, user: &str, usable: &Usable) -> Result<Rule, Error> {
+    fn rule_to_verify(
+        &self,
+        service: &str,
+        person: &Person,
+        seat: &str,
+        usable: &Usable,
+    ) -> Result<Rule, Error> {
         let config = self.config()?;
         if !service.is_empty() {
             return config
-                .rule_for(service, user)
+                .rule_for(service, person, seat)
                 .cloned()
                 .ok_or_else(|| unavailable(format!("No rule turns Tacit on for {service:?}.")));
         }
-        let within_reach =
-            config.rules_for(user).map(|(_, rule)| rule).filter(|rule| rule.profile.plan(usable).is_ok());
+        let within_reach = config
+            .rules_for(person, seat)
+            .map(|(_, rule)| rule)
+            .filter(|rule| config.plan(&rule.profile, usable).is_ok());
         let hardest = within_reach
             .max_by(|one, other| one.profile.threshold().get().total_cmp(&other.profile.threshold().get()));
         Ok(hardest.cloned().unwrap_or_else(|| Rule::with(Profile::quick())))

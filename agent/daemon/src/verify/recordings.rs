@@ -41,7 +41,7 @@ impl Verification<'_> {
             let mut tried =
                 attempt.judge(&plan, device_id, &stroke.clone().into(), take, self.practice).await?;
             if let Some((voice, sound)) = kit.voice.as_ref().zip(sounds.get(index))
-                && tried.tally.wants_voice()
+                && tried.tally.next() == Some(Factor::Voice)
             {
                 match weigh_recording(agent, voice, sound).await? {
                     Ok(bits) => tried.tally.add_voice(bits, None),

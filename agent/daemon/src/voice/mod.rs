@@ -9,7 +9,7 @@ pub use cards::Cues;
 pub use hearing::{Heard, Hearing, TonePause};
 use ring::rand::{self, SystemRandom};
 use tacit_factors::{
-    Bits,
+    Bits, Factor,
     liveness::{Failure, Figures},
     voice::{Repertoire, Sound, Utterance},
 };
@@ -74,7 +74,7 @@ impl Hearing<'_> {
         let score =
             async { in_background(repertoire.await?, move |known| known.weigh(asked, &utterance)).await };
         match capture.meanwhile(score, &look).await? {
-            Ok(bits) if tally.wants_voice() => {
+            Ok(bits) if tally.next() == Some(Factor::Voice) => {
                 tally.add_voice(bits, figures.as_ref().and_then(|figures| figures.verdict().ok()));
             }
             Ok(_) => {}

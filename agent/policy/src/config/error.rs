@@ -1,19 +1,24 @@
+use std::ops::RangeInclusive;
+
 use toml::Spanned;
 
+use crate::Place;
+
+/// Or a warning.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{file}:{line}: {problem}. {suggestion}")]
+#[error("{place}: {problem}. {suggestion}")]
 pub struct ConfigError {
-    pub file: String,
-    pub line: usize,
+    pub place: Place,
     pub problem: String,
     pub suggestion: String,
 }
 
-/// A file's name and text, which place an error.
+/// What it takes to place an error in a file.
 #[derive(Clone, Copy)]
 pub(super) struct Source<'a> {
     pub(super) file: &'a str,
-    pub(super) text: &'a str,
+    /// The offset of each line feed.
+    pub(super) line_ends: &'a [usize],
 }
 
 impl Source<'_> {
@@ -50,8 +55,24 @@ impl Source<'_> {
     }
 
     fn error_at(self, offset: usize, problem: String, suggestion: String) -> ConfigError {
-        let line = 1 + self.text.bytes().take(offset).filter(|&byte| byte == b'\n').count();
-        ConfigError { file: self.file.to_owned(), line, problem, suggestion }
+        ConfigError { place: self.place(offset), problem, suggestion }
+    }
+
+    pub(super) fn place(self, offset: usize) -> Place {
+        Place { file: self.file.to_owned(), line: 1 + self.line_ends.partition_point(|&end| end < offset) }
+    }
+
+    /// A whole number, if `key` was given.
+    pub(super) fn bounded(
+        self,
+        key: &str,
+        value: &Option<Spanned<i64>>,
+        range: RangeInclusive<u32>,
+    ) -> Result<Option<u32>, ConfigError> {
+        let Some(value) = value else { return Ok(None) };
+        let number = u32::try_from(*value.get_ref()).ok().filter(|number| range.contains(number));
+        let advice = || format!("Give {} to {}.", range.start(), range.end());
+        number.map(Some).ok_or_else(|| self.error(value, format!("{key} is out of range"), advice()))
     }
 }
 

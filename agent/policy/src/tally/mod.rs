@@ -1,17 +1,21 @@
-//! Adds up the evidence, and grants.
-
-use std::collections::BTreeMap;
+//! Compares the dots, adds up the evidence, and grants.
 
 use tacit_factors::{
-    Bits, Factor, emg,
+    Bits, Factor,
     liveness::Live,
     pattern::{Drawn, Template},
 };
 
-use crate::{ChargedTry, Plan};
+use crate::{
+    ChargedTry, Plan,
+    sum::{Sum, comes_with_the_stroke},
+};
 
 /// The one thing that lets a user in. Only [`Tally::verdict`] makes it.
-pub struct Grant(pub(crate) ChargedTry);
+pub struct Grant {
+    pub(crate) charged: ChargedTry,
+    sum: Sum,
+}
 
 /// What the factors of one try have said so far.
 pub struct Tally {
@@ -19,8 +23,7 @@ pub struct Tally {
     charged: Option<ChargedTry>,
     plan: Plan,
     right_dots: bool,
-    /// Each as far as it counts.
-    by_factor: BTreeMap<Factor, Bits>,
+    sum: Sum,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,59 +43,54 @@ impl ChargedTry {
 impl Plan {
     /// Scores a wrong shape too, so that the time taken does not say which check failed.
     pub fn rehearse(&self, template: &Template, drawn: &Drawn) -> Tally {
-        let right_dots = template.has_dots_of(drawn);
-        let mut tally = Tally { charged: None, plan: self.clone(), right_dots, by_factor: BTreeMap::new() };
-        if let Some(bits) = template.evidence(&drawn.stroke) {
-            tally.add(Factor::Pattern, bits);
-        }
-        tally
+        let mut sum = Sum::default();
+        sum.hear(self, Factor::Pattern, template.evidence(&drawn.stroke));
+        Tally { charged: None, plan: self.clone(), right_dots: template.has_dots_of(drawn), sum }
     }
 }
 
 impl Tally {
     pub fn verdict(self) -> Option<Grant> {
         let passed = self.judge() == Judgement::Passed;
-        self.charged.filter(|_| passed).map(Grant)
+        self.charged.filter(|_| passed).map(|charged| Grant { charged, sum: self.sum })
     }
 
     pub fn add_forearm(&mut self, bits: Bits) {
-        self.add(Factor::Emg, bits + emg::OTHER_HARDWARE);
+        self.sum.hear(&self.plan, Factor::Emg, Some(bits));
     }
 
     /// A recording would earn the same bits, so they count only as far as the voice is known to be live.
     pub fn add_voice(&mut self, bits: Bits, live: Option<Live>) {
-        self.add(Factor::Voice, if live.is_some() { bits } else { bits.at_most(self.plan.without_liveness) });
+        let bits = if live.is_some() { bits } else { bits.at_most(self.plan.without_liveness) };
+        self.sum.hear(&self.plan, Factor::Voice, Some(bits));
     }
 
-    /// Whether the evidence is short, and the voice could still make it up.
-    pub fn wants_voice(&self) -> bool {
-        self.plan.uses(Factor::Voice)
-            && !self.by_factor.contains_key(&Factor::Voice)
-            && self.judge() == Judgement::WeakEvidence
-            && self.judge_with(self.plan.most_from(Factor::Voice)) == Judgement::Passed
+    /// Ends a factor's turn. If it has said nothing, it adds 0 bits.
+    pub fn pass_over(&mut self, factor: Factor) {
+        self.sum.hear(&self.plan, factor, None);
     }
 
-    /// A planned factor that gave nothing adds 0 bits, but the stroke must have been scored.
+    /// The factor to ask for, once the stroke has had its say. `None` when the try has passed, or cannot.
+    pub fn next(&self) -> Option<Factor> {
+        let mut sum = self.sum;
+        let of_the_stroke = self.plan.factors().filter(|&factor| comes_with_the_stroke(factor));
+        of_the_stroke.for_each(|factor| sum.hear(&self.plan, factor, None));
+        sum.next(&self.plan).filter(|_| self.right_dots)
+    }
+
     pub fn judge(&self) -> Judgement {
-        self.judge_with(Bits::ZERO)
-    }
-
-    fn judge_with(&self, more: Bits) -> Judgement {
-        let total = self.by_factor.values().copied().sum::<Bits>() + more;
-        if !self.right_dots {
-            Judgement::WrongDots
-        } else if self.by_factor.contains_key(&Factor::Pattern) && total >= self.plan.threshold {
-            Judgement::Passed
-        } else {
-            Judgement::WeakEvidence
+        match (self.right_dots, self.sum.passes(&self.plan)) {
+            (false, _) => Judgement::WrongDots,
+            (true, false) => Judgement::WeakEvidence,
+            (true, true) => Judgement::Passed,
         }
     }
+}
 
-    /// A factor speaks once, since the better of two tries would break the promise.
-    fn add(&mut self, factor: Factor, bits: Bits) {
-        if self.plan.uses(factor) {
-            self.by_factor.entry(factor).or_insert(bits.capped().at_most(self.plan.most_from(factor)));
-        }
+impl Grant {
+    /// What the try's other factors counted for.
+    pub fn support_for(&self, factor: Factor) -> Bits {
+        Factor::ALL.iter().filter(|&&other| other != factor).filter_map(|&other| self.sum.from(other)).sum()
     }
 }
 

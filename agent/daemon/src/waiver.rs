@@ -1,0 +1,33 @@
+//! Requests for a second factor that the policy lets by on the password alone.
+
+use tacit_policy::{SecondFactor, Standing, Waiver};
+use tacit_protocol::{Answer, Outcome, Request};
+
+use crate::{admission::Turned, agent::Agent, call::Call};
+
+impl Agent {
+    /// The only place where [`Outcome::Waived`] is said. Any fault or doubt gives `None`.
+    pub async fn waive(&self, call: &Call, request: &Request) -> Option<Answer> {
+        if request.second_factor != Some(true) || self.config().ok()?.second_factor == SecondFactor::default()
+        {
+            return None;
+        }
+        let waiver = self.waiver(call, request).await?;
+        tracing::info!(user = ?request.user, service = ?request.service, pid = call.pid, "Waived: {}", waiver.ground());
+        Some(Answer { outcome: Outcome::Waived, message: String::new() })
+    }
+
+    async fn waiver(&self, call: &Call, request: &Request) -> Option<Waiver> {
+        let account =
+            self.accounts.find(&request.user).await.ok()?.filter(|account| call.may_ask_about(account))?;
+        // Taken together, so that a reload cannot come between the rules and the groups that they name.
+        let (config, person) = (self.config().ok()?, self.person(&account).await.ok()?);
+        let caller = self.origin(call, request).await.ok().map(|origin| origin.admit(&account, |_| true));
+        let standing = Standing {
+            unenrolled: self.store.is_surely_unenrolled(&account),
+            remote: caller == Some(Err(Turned::Remote)),
+        };
+        let caller = caller.and_then(Result::ok);
+        config.waiver(&request.service, &person, caller.as_ref().map(|caller| caller.seat()), standing)
+    }
+}
