@@ -63,7 +63,7 @@ impl Approval<'_> {
                 .tell(format!("Draw your pattern {} for {}.", whereabouts(devices), request.service))
                 .await;
             let time_limit = rule.time_limit.min(time_left(&tries).max(SHORTEST_GO));
-            let Tried { tally, advice } = tries.next(&mut capture, time_limit, &look).await?;
+            let Tried { tally, advice, .. } = tries.next(&mut capture, time_limit, &look).await?;
             let grant = tally.verdict();
             let tries_left =
                 attempt.tries_left().filter(|_| grant.is_none() && time_left(&tries) >= SHORTEST_GO);

@@ -16,7 +16,8 @@ mod tally;
 mod usable;
 
 pub use config::{
-    Config, ConfigError, DeviceSettings, DisplaySetting, EmgSettings, Name, OwnFits, PatternSettings, VoiceSettings,
+    Config, ConfigError, DeviceSettings, DisplaySetting, EmgSettings, Name, OwnFits, PatternSettings,
+    VoiceSettings,
 };
 pub use ledger::{Charge, ChargedTry, Ledger};
 pub use lockout::{Door, Lockout, Now, Off, UnixTime};

@@ -163,6 +163,8 @@ fn root_enrols_and_verifies_from_files_and_a_repeated_one_is_refused() {
     let with_stroke =
         |file| rig.sudo_tacit(&["verify", "--from", rig.path("stroke.evemu").to_str().unwrap(), file]);
     with_stroke(files[11]).is(0, "under the profile standard");
-    with_stroke(files[11]).is(1, "has had before");
-    with_stroke(files[3]).is(1, "has had before");
+    for repeated in [files[11], files[3]] {
+        with_stroke(repeated).is(1, "Not recognised");
+    }
+    assert_eq!(fs::read_to_string(rig.path("agent.log")).unwrap().matches("has had before").count(), 2);
 }

@@ -5,6 +5,7 @@ mod forearm;
 mod host;
 mod interruptions;
 mod lockout;
+mod policy;
 mod screen;
 mod simulator;
 mod stacks;

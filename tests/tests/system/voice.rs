@@ -36,9 +36,13 @@ fn the_owners_voice_meets_standard() {
 fn a_watcher_a_loudspeaker_and_an_injected_recording_fail() {
     let rig = rig();
     rig.assert_owner_passes();
-    asked_to_speak(&rig, Person::Watcher, "tacit").is(AUTH_ERR, SPEAK);
-    asked_to_speak(&rig, Person::Replay, "tacit").is(AUTH_ERR, "no lips moving");
-    asked_to_speak(&rig, Person::Injection, "tacit").is(AUTH_ERR, "did not hear this attempt's tone");
+    let refusal =
+        |person| asked_to_speak(&rig, person, "tacit").is(AUTH_ERR, SPEAK).lines("message").join("\n");
+    let [watcher, loudspeaker, injection] = [Person::Watcher, Person::Replay, Person::Injection].map(refusal);
+    assert_eq!([&loudspeaker, &injection], [&watcher; 2], "a bystander can tell which check failed");
+    let log = fs::read_to_string(rig.path("agent.log")).unwrap();
+    assert!(log.contains("no lips moving") && log.contains("did not hear this attempt's tone"), "{log}");
+    rig.tacit(&["verify", "--practice"]).is(1, "did not hear this attempt's tone");
 }
 
 #[test]

@@ -218,7 +218,7 @@ impl Attempt<'_> {
         let next = match ledger.tries_left(self.door, &self.agent.lockout(), now()) {
             Ok(1) => "1 try left.".to_owned(),
             Ok(tries) => format!("{tries} tries left."),
-            Err(off) => off.to_string(),
+            Err(off) => format!("{off} To see what falls short, run: tacit verify --practice"),
         };
         let sentences = [&["Not recognised.".to_owned()], advice, &[next]].concat();
         Ok(Answer { outcome: Outcome::Refused, message: sentences.join(" ") })

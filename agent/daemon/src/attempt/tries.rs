@@ -51,8 +51,10 @@ pub struct Manner {
 
 pub struct Tried {
     pub tally: Tally,
-    /// What went wrong with a sensor or its use, which says nothing of the scores.
+    /// What went wrong with a sensor or its use, which says nothing of who was there.
     pub advice: Vec<String>,
+    /// Why a factor fell short. They would coach an impostor, so they are only for practice and the log.
+    pub findings: Vec<String>,
 }
 
 impl<'a> Tries<'a> {
@@ -119,30 +121,26 @@ impl<'a> Tries<'a> {
     {
         self.cue(Cue::Draw).await;
         let (Touched { device, drawn, .. }, take) = self.stroke(capture, time_limit, &look).await?;
-        let (attempt, Manner { practice, shows_text, figures, deadline }) = (self.attempt, self.manner);
-        let plan = self.plan()?;
-        let mut tried = attempt
-            .judge(&plan, &device.id, &drawn, take.as_ref().zip(self.forearm.clone()), practice)
-            .await?;
-        if let Some((voice, audio)) = attempt.kit.voice.as_ref().zip(self.audio.as_ref())
-            && (tried.tally.next() == Some(Factor::Voice) || (figures && voice.tone.band().is_some()))
-        {
-            // Root may watch the echo of a tone that has not shown lips so far.
-            let band = voice.tone.band().filter(|_| self.usable.tone || (figures && audio.tone().is_ok()));
-            let shows_text = shows_text || capture.has_screen();
-            // Nobody is recorded without a sign of it, unless a rule says so.
-            let hearing =
-                Hearing { agent: attempt.agent, audio, band, cue: attempt.rule.cues.unwrap_or(!shows_text) };
-            let heard = hearing.weigh(voice, shows_text, deadline, capture, &look, &mut tried.tally).await?;
-            tried.advice.extend(heard.advice);
-            if let Some(echo) = heard.figures.filter(|_| figures) {
-                capture.call().say(format!("The echo: {echo}.")).await;
+        let (attempt, plan) = (self.attempt, self.plan()?);
+        let forearm = take.as_ref().zip(self.forearm.clone());
+        let mut tried = attempt.judge(&plan, &device.id, &drawn, forearm, self.manner.practice).await?;
+        // Root may watch the echo, whether or not the voice could decide.
+        let mut shows_echo = self.manner.figures
+            && attempt.kit.voice.as_ref().is_some_and(|voice| voice.tone.band().is_some());
+        while let Some(factor) = tried.tally.next().or(shows_echo.then_some(Factor::Voice)) {
+            if factor == Factor::Voice {
+                self.hear(capture, &look, &mut tried).await?;
+                shows_echo = false;
             }
+            tried.tally.pass_over(factor);
         }
         let missed = |factor: Factor| attempt.rule.profile.uses(factor) && !plan.uses(factor);
         tried.advice.extend(
             self.usable.absent.iter().filter(|(factor, _)| missed(*factor)).map(|(_, why)| why.clone()),
         );
+        if !tried.findings.is_empty() {
+            tracing::info!(user = ?attempt.account.name, "{}", tried.findings.join(" "));
+        }
         Ok(tried)
     }
 
@@ -153,6 +151,30 @@ impl<'a> Tries<'a> {
 
     pub async fn cue(&self, cue: Cue) {
         self.cues.play(cue).await;
+    }
+
+    async fn hear<Look>(
+        &self,
+        capture: &mut Capture<'_>,
+        look: impl Fn() -> Look,
+        tried: &mut Tried,
+    ) -> Result<(), Error>
+    where
+        Look: Future<Output = Result<Vec<Device>, Error>>,
+    {
+        let (attempt, Manner { shows_text, figures, deadline, .. }) = (self.attempt, self.manner);
+        let Some((voice, audio)) = attempt.kit.voice.as_ref().zip(self.audio.as_ref()) else { return Ok(()) };
+        // Root may watch the echo of a tone that has not shown lips so far.
+        let band = voice.tone.band().filter(|_| self.usable.tone || (figures && audio.tone().is_ok()));
+        let shows_text = shows_text || capture.has_screen();
+        // Nobody is recorded without a sign of it, unless a rule says so.
+        let hearing =
+            Hearing { agent: attempt.agent, audio, band, cue: attempt.rule.cues.unwrap_or(!shows_text) };
+        let echo = hearing.weigh(voice, shows_text, deadline, capture, &look, tried).await?;
+        if let Some(echo) = echo.filter(|_| figures) {
+            capture.call().say(format!("The echo: {echo}.")).await;
+        }
+        Ok(())
     }
 
     async fn stroke<Look>(
@@ -211,15 +233,17 @@ impl Attempt<'_> {
         // The template is derived while the disk flushes.
         let (charged, pattern) = tokio::join!(biased; OptionFuture::from(commit), async { self.patterns.template(device_id, drawn, settings.matcher) });
         let pattern = pattern.map(|template| template.with_calibration(settings.calibration()));
-        let mut tally = match charged.transpose()? {
+        let tally = match charged.transpose()? {
             Some(charged) => charged.compare(&pattern?, drawn),
             None => plan.rehearse(&pattern?, drawn),
         };
-        let mut advice = None;
+        let mut tried = Tried { tally, advice: Vec::new(), findings: Vec::new() };
         if let Some((take, known)) = forearm {
-            advice =
-                known.await.map_or_else(Some, |known| agent.weigh_forearm(account, &known, take, &mut tally));
+            match known.await {
+                Ok(known) => agent.weigh_forearm(account, &known, take, &mut tried),
+                Err(why) => tried.advice.push(why),
+            }
         }
-        Ok(Tried { tally, advice: advice.into_iter().collect() })
+        Ok(tried)
     }
 }

@@ -13,7 +13,6 @@ use tacit_factors::{
     Bits,
     emg::{Fingerprint, Layout, Take, Template},
 };
-use tacit_policy::Tally;
 use tacit_protocol::Error;
 use tacit_sensors::cyton::{Fault, Gain, Settings};
 use tokio::sync::watch;
@@ -21,6 +20,7 @@ use tokio::sync::watch;
 use crate::{
     accounts::Account,
     agent::{Agent, in_background, sentence, unavailable},
+    attempt::Tried,
     store::{Edition, Forearm},
 };
 
@@ -60,35 +60,35 @@ impl Agent {
         forearm_takes(forearm, &layout).map(|_| settings)
     }
 
-    /// Adds what `take` says. Returns what the person could do better, if anything.
+    /// Adds what `take` says.
     pub fn weigh_forearm(
         &self,
         account: &Account,
         Known { template, stored }: &Known,
         take: &Take,
-        tally: &mut Tally,
-    ) -> Option<String> {
+        Tried { tally, advice, findings }: &mut Tried,
+    ) {
         let evidence = match template.evidence(take) {
             Ok(evidence) => evidence,
-            Err(fault) => return Some(fault.to_string()),
+            Err(fault) => return advice.push(fault.to_string()),
         };
         let (fingerprint, mut recent) = (Fingerprint::of(take), self.store.recent(account));
         if fingerprint.is_replay(stored, &recent.0) {
             tracing::warn!(user = ?account.name, "{REPLAYED}");
             tally.add_forearm(Bits::FLOOR);
-            return Some(REPLAYED.to_owned());
+            return findings.push(REPLAYED.to_owned());
         }
         // Only streams worth replaying are noted, so nobody else can push them out.
         if evidence.bits > Bits::ZERO {
             recent.note(fingerprint);
             if let Err(error) = self.store.write_recent(account, &recent) {
-                return Some(format!(
+                return findings.push(format!(
                     "The forearm does not count while a repeat of it could not be known. {error}"
                 ));
             }
         }
         tally.add_forearm(evidence.bits);
-        evidence.doubt.map(|doubt| doubt.to_string())
+        findings.extend(evidence.doubt.map(|doubt| doubt.to_string()));
     }
 
     /// For takes of `layout`. It is worked out on another thread, while the person draws.

@@ -158,7 +158,7 @@ impl Verification<'_> {
     }
 
     /// Whether it passed, and what to say.
-    fn settle(&mut self, Tried { tally, advice }: Tried) -> Result<(bool, String), Error> {
+    fn settle(&mut self, Tried { tally, advice, findings }: Tried) -> Result<(bool, String), Error> {
         let judgement = tally.judge();
         let passed = judgement == Judgement::Passed;
         let answer = (!self.practice).then(|| self.attempt.answer(tally.verdict(), &advice)).transpose()?;
@@ -166,10 +166,12 @@ impl Verification<'_> {
             (Judgement::Passed, _) => "Recognised.".to_owned(),
             (_, Some(answer)) => answer.message,
             (Judgement::WrongDots, None) => "That is not the enrolled shape.".to_owned(),
-            (Judgement::WeakEvidence, None) if advice.is_empty() => {
-                "The right shape, but not drawn in your usual way.".to_owned()
+            (Judgement::WeakEvidence, None) if advice.is_empty() && findings.is_empty() => {
+                "The right shape, but not enough like your usual way.".to_owned()
             }
-            (Judgement::WeakEvidence, None) => format!("The right shape. {}", advice.join(" ")),
+            (Judgement::WeakEvidence, None) => {
+                format!("The right shape. {}", [advice, findings].concat().join(" "))
+            }
         };
         self.drawn += 1;
         self.passed += usize::from(passed);

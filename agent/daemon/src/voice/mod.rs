@@ -13,7 +13,6 @@ use tacit_factors::{
     liveness::{Failure, Figures},
     voice::{Repertoire, Sound, Utterance},
 };
-use tacit_policy::Tally;
 use tacit_protocol::Error;
 use tacit_screen::Stage;
 use tacit_sensors::{audio::Event, touch::Device};
@@ -21,6 +20,7 @@ use tokio::time::{Instant, timeout};
 
 use crate::{
     agent::{Agent, in_background, sentence, unavailable},
+    attempt::Tried,
     capture::Capture,
     store::Voice,
 };
@@ -30,13 +30,6 @@ const READY: &str = "The microphone is on. Keep still and get ready to speak, or
 pub const ONE_GO: Duration = Duration::from_secs(5);
 /// The tone fades in a tenth of this, unless its driver hangs.
 const CANCEL_LIMIT: Duration = Duration::from_secs(1);
-
-#[derive(Default)]
-pub struct Weighed {
-    /// What went wrong with the microphone, the timing or the echo.
-    pub advice: Option<String>,
-    pub figures: Option<Figures>,
-}
 
 impl Hearing<'_> {
     /// Asks for a syllable and adds what it says. With several enrolled and a way to show one, it is chosen at
@@ -48,8 +41,8 @@ impl Hearing<'_> {
         deadline: Option<Instant>,
         capture: &mut Capture<'_>,
         look: impl Fn() -> Look,
-        tally: &mut Tally,
-    ) -> Result<Weighed, Error>
+        Tried { tally, advice, findings }: &mut Tried,
+    ) -> Result<Option<Figures>, Error>
     where
         Look: Future<Output = Result<Vec<Device>, Error>>,
     {
@@ -67,9 +60,15 @@ impl Hearing<'_> {
         }
         let heard = match heard {
             Ok(heard) => heard,
-            Err(why) => return Ok(Weighed { advice: Some(why), figures: None }),
+            Err(why) => {
+                advice.push(why);
+                return Ok(None);
+            }
         };
-        let mut advice = heard.failure().map(|failure| failure.to_string());
+        match heard.failure() {
+            Some(failure) if failure.is_timing() => advice.push(failure.to_string()),
+            failure => findings.extend(failure.map(|failure| failure.to_string())),
+        }
         let Heard { utterance, figures, .. } = heard;
         let score =
             async { in_background(repertoire.await?, move |known| known.weigh(asked, &utterance)).await };
@@ -78,9 +77,9 @@ impl Hearing<'_> {
                 tally.add_voice(bits, figures.as_ref().and_then(|figures| figures.verdict().ok()));
             }
             Ok(_) => {}
-            Err(error) => advice = Some(sentence(&error)),
+            Err(error) => advice.push(sentence(&error)),
         }
-        Ok(Weighed { advice, figures })
+        Ok(figures)
     }
 
     async fn ask<Look>(
