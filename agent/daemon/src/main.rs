@@ -10,6 +10,7 @@ mod capture;
 mod devices;
 mod display;
 mod enrol;
+mod explain;
 mod forearm;
 mod holds;
 mod logind;

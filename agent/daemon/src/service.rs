@@ -119,6 +119,21 @@ impl Service {
         self.0.reset(&self.call(bus, &header).await?, user).await
     }
 
+    async fn explain(
+        &self,
+        user: &str,
+        service: &str,
+        seat: &str,
+        supposed: Vec<&str>,
+        #[zbus(connection)] bus: &Connection,
+        #[zbus(header)] header: Header<'_>,
+    ) -> Result<String, Error> {
+        let call = self.call(bus, &header).await?;
+        let supposed = supposed.into_iter().map(parse_factor).collect::<Result<Vec<_>, _>>()?;
+        let explanation = self.0.explain(&call, (user, service, given(seat)), &supposed).await?;
+        serde_json::to_string(&explanation).map_err(unavailable)
+    }
+
     async fn reload(
         &self,
         #[zbus(connection)] bus: &Connection,

@@ -14,6 +14,11 @@ impl Factor {
     /// In the order in which an attempt asks for them.
     pub const ALL: &[Self] = &[Self::Pattern, Self::Emg, Self::Voice];
 
+    /// Whether it is recorded while the pattern is drawn, and not asked for afterwards.
+    pub const fn comes_with_the_stroke(self) -> bool {
+        matches!(self, Self::Pattern | Self::Emg)
+    }
+
     /// The name in commands, messages and the store.
     pub const fn name(self) -> &'static str {
         match self {

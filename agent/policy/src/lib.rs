@@ -7,6 +7,7 @@
 mod config;
 mod ledger;
 mod lockout;
+mod odds;
 mod plan;
 mod profile;
 mod rule;
@@ -21,6 +22,7 @@ pub use config::{
 };
 pub use ledger::{Charge, ChargedTry, Ledger};
 pub use lockout::{Door, Lockout, Now, Off, UnixTime};
+pub use odds::Odds;
 pub use plan::{Plan, Shortfall};
 pub use profile::Profile;
 pub use rule::{Clause, Person, Place, Rule, ServiceKind};

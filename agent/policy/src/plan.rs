@@ -1,8 +1,8 @@
 //! What one attempt may ask for.
 
-use tacit_factors::{Bits, Factor, emg};
+use tacit_factors::{Bits, Factor};
 
-use crate::{Config, Profile, Usable};
+use crate::{Config, Profile, Usable, sum::allowance};
 
 #[derive(Clone, Debug)]
 pub struct Plan {
@@ -31,8 +31,12 @@ impl Config {
             return Err(Shortfall::NoPattern);
         }
         let plan = profile.plan_for(usable);
-        let usual = |factor| self.usual_evidence(factor, usable).at_most(plan.most_from(factor));
-        if let Some(&factor) = plan.required.iter().find(|&&factor| usual(factor) <= Bits::ZERO) {
+        let usual = |factor| {
+            (self.forecast(factor, usable).owner.usual() + allowance(factor)).at_most(plan.most_from(factor))
+        };
+        if let Some(&factor) =
+            plan.required.iter().find(|&&factor| !plan.uses(factor) || usual(factor) <= Bits::ZERO)
+        {
             let remedy = remedy(&[factor], &plan, usable);
             return Err(Shortfall::Required { profile: profile.name.clone(), factor, remedy });
         }
@@ -46,13 +50,6 @@ impl Config {
             have: format!("your {}", names(plan.factors(), " and ")),
             remedy: remedy(&profile.factors, &plan, usable),
         })
-    }
-
-    fn usual_evidence(&self, factor: Factor, usable: &Usable) -> Bits {
-        match factor {
-            Factor::Emg => emg::usual_evidence(usable.channels) + emg::OTHER_HARDWARE,
-            _ => factor.usual_evidence(),
-        }
     }
 }
 

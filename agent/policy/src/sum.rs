@@ -42,7 +42,7 @@ impl Sum {
     /// could still pass.
     pub(crate) fn next(&self, plan: &Plan) -> Option<Factor> {
         let to_come = || plan.factors().filter(|&factor| matches!(self.0[factor as usize], Said::NotYet));
-        to_come().find(|&factor| comes_with_the_stroke(factor)).or_else(|| {
+        to_come().find(|&factor| factor.comes_with_the_stroke()).or_else(|| {
             let mut best = *self;
             to_come().for_each(|factor| best.0[factor as usize] = Said::Evidence(plan.most_from(factor)));
             to_come().next().filter(|_| !self.passes(plan) && best.passes(plan))
@@ -68,13 +68,19 @@ impl Sum {
         Factor::ALL.iter().filter_map(|&factor| self.from(factor)).sum()
     }
 
+    /// All that decides how a try goes on: its total, and whether each factor was heard, and which way.
+    pub(crate) fn essence(&self) -> impl Ord + use<> {
+        let way = |said| match said {
+            Said::NotYet => None,
+            Said::Nothing => Some(None),
+            Said::Evidence(bits) => Some(Some(bits > Bits::ZERO)),
+        };
+        (self.total().get().to_bits(), self.0.map(way))
+    }
+
     pub(crate) fn from(&self, factor: Factor) -> Option<Bits> {
         if let Said::Evidence(bits) = self.0[factor as usize] { Some(bits) } else { None }
     }
-}
-
-pub(crate) fn comes_with_the_stroke(factor: Factor) -> bool {
-    matches!(factor, Factor::Pattern | Factor::Emg)
 }
 
 /// What an attempt takes off a matcher's evidence.

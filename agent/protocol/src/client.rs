@@ -142,6 +142,17 @@ impl Client {
         self.call("Reset", &(user,), drop).await
     }
 
+    /// A [`crate::explanation::Explanation`] in JSON. `seat` and the `supposed` factors may be empty.
+    pub async fn explain(
+        &mut self,
+        user: &str,
+        service: &str,
+        seat: &str,
+        supposed: &[&str],
+    ) -> Result<String, ClientError> {
+        self.call("Explain", &(user, service, seat, supposed), drop).await
+    }
+
     /// Puts the configuration files in force, or says why not.
     pub async fn reload(&mut self) -> Result<String, ClientError> {
         self.call("Reload", &(), drop).await

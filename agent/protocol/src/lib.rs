@@ -2,6 +2,7 @@
 #![forbid(unsafe_code)]
 
 mod client;
+pub mod explanation;
 pub mod marker;
 mod messages;
 pub mod report;

@@ -190,3 +190,36 @@ fn check_tries_a_draft_beside_the_installed_files_and_applies_nothing() {
     rig.tacit(&["policy", "check", "/no/such.toml"]).is(2, "No such file");
     rig.assert_owner_passes();
 }
+
+#[test]
+fn explain_names_the_rule_the_steps_and_the_odds() {
+    let rig = Rig::standard(&[Factor::Voice]);
+    let explain = |more: &[&str]| {
+        rig.tacit(&[&["policy", "explain", "--user", rig.user(), "--service"], more].concat())
+    };
+    explain(&["sudo"])
+        .is(0, "test.toml:1")
+        .is(0, "4 bits (one in 16)")
+        .is(0, "then voice, only if it could decide");
+    let attempt = |more: &[&str]| {
+        let text = explain(&[&["sudo", "--json"], more].concat()).text;
+        serde_json::from_str::<tacit_protocol::explanation::Explanation>(&text).unwrap().attempt
+    };
+    let odds = attempt(&[]).unwrap();
+    assert!(odds.owner > 0.8 && odds.impostor.each_try < 0.02 && odds.with_recording.is_none(), "{odds:?}");
+    assert_eq!(odds.impostor_at_most.each_try, 1.0 / 16.0);
+    assert!((odds.impostor_at_most.before_lockout - 0.2758).abs() < 1e-4);
+    assert!(attempt(&["--factors", "pattern"]).is_none());
+    assert!(attempt(&["--factors", "pattern,emg,voice"]).unwrap().owner_later.is_some());
+
+    reload(&rig, &format!("{STANDARD}[voice]\nbits_without_liveness = 5\n[lockout]\ntries = 1")).is(0, "");
+    let odds = attempt(&[]).unwrap();
+    assert!(
+        odds.with_recording.unwrap().each_try > 0.05 && odds.impostor_at_most.before_lockout == 1.0 / 16.0
+    );
+    explain(&["\u{1b}[2J"]).is(0, "\\u{1b}[2J, for").is(0, "none covers this");
+    rig.machine().polkit = Password::OwnOnly;
+    rig.write("etc/passwd", "bob:x:4242:4242::/:/bin/sh\n").unwrap();
+    rig.tacit(&["policy", "explain", "--user", "bob", "--service", "sudo"])
+        .is(4, "needs a password");
+}

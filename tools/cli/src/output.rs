@@ -13,6 +13,11 @@ pub fn line(text: impl Display) -> io::Result<()> {
     writeln!(io::stdout(), "{text}")
 }
 
+/// An indented line of a report.
+pub fn row(label: &str, text: &str) -> io::Result<()> {
+    line(format!("  {label:<9}{text}"))
+}
+
 pub fn json(value: &impl Serialize) -> io::Result<()> {
     line(serde_json::to_string(value)?)
 }

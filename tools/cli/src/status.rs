@@ -6,7 +6,7 @@ use crate::{
     Global,
     agent::{self, PasswordPrompt, User},
     exit::Exit,
-    output::{self, line},
+    output::{self, line, row},
 };
 
 #[derive(clap::Args)]
@@ -47,7 +47,6 @@ pub fn run(arguments: &Arguments, global: &Global) -> anyhow::Result<Exit> {
 }
 
 fn describe(user: &report::User) -> io::Result<()> {
-    let row = |label: &str, text: &str| line(format!("  {label:<9}{text}"));
     line(user.name.escape_debug())?;
     if user.enrolments.is_empty() && user.problems.is_empty() {
         line("  Nothing is enrolled. Run: tacit enroll")?;

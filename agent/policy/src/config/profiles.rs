@@ -10,7 +10,7 @@ use super::{
     error::{Source, nearest},
     is_plain_name, syntax,
 };
-use crate::{Profile, sum::comes_with_the_stroke};
+use crate::Profile;
 
 /// The name that a rule gives in place of a profile's to turn Tacit off.
 pub(super) const OFF: &str = "off";
@@ -123,7 +123,7 @@ fn allowed(source: Source, list: &List) -> Result<Vec<Factor>, ConfigError> {
         let problem = "without the pattern, this profile would grant on no secret";
         return Err(source.error(list, problem, "Start the list with \"pattern\"."));
     }
-    if !factors.is_sorted_by_key(|&factor| !comes_with_the_stroke(factor)) {
+    if !factors.is_sorted_by_key(|&factor| !factor.comes_with_the_stroke()) {
         let problem = "nothing can be asked for before the stroke, which gives the pattern and emg";
         return Err(source.error(list, problem, "Put those first."));
     }

@@ -6,10 +6,7 @@ use tacit_factors::{
     pattern::{Drawn, Template},
 };
 
-use crate::{
-    ChargedTry, Plan,
-    sum::{Sum, comes_with_the_stroke},
-};
+use crate::{ChargedTry, Plan, sum::Sum};
 
 /// The one thing that lets a user in. Only [`Tally::verdict`] makes it.
 pub struct Grant {
@@ -73,7 +70,7 @@ impl Tally {
     /// The factor to ask for, once the stroke has had its say. `None` when the try has passed, or cannot.
     pub fn next(&self) -> Option<Factor> {
         let mut sum = self.sum;
-        let of_the_stroke = self.plan.factors().filter(|&factor| comes_with_the_stroke(factor));
+        let of_the_stroke = self.plan.factors().filter(|&factor| factor.comes_with_the_stroke());
         of_the_stroke.for_each(|factor| sum.hear(&self.plan, factor, None));
         sum.next(&self.plan).filter(|_| self.right_dots)
     }
