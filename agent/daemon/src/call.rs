@@ -1,6 +1,6 @@
 //! One method call: who made it, by the bus's word, and how to reach them.
 
-use tacit_protocol::{Error, Level, NAME, PATH, Prompt};
+use tacit_protocol::{Error, Level, NAME, PATH, Prompt, Recorded};
 use tokio::sync::Mutex;
 use zbus::{Connection, fdo::ConnectionCredentials, message::Header, names::OwnedUniqueName};
 use zbus_polkit::policykit1::Subject;
@@ -72,6 +72,10 @@ impl Call {
 
     pub async fn say(&self, text: impl ToString) {
         self.show(Prompt { text: text.to_string(), done: 0, wanted: 0 }).await;
+    }
+
+    pub async fn send(&self, recorded: Recorded) -> Result<(), Error> {
+        Ok(self.bus.emit_signal(Some(self.sender.as_str()), PATH, NAME, "Recorded", &(recorded,)).await?)
     }
 
     pub async fn show_levels(&self, levels: Vec<Level>) {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use tacit_factors::Factor;
-use tacit_protocol::{Answer, EnrollMode, Error, Level, Prompt, Request, Sitting};
+use tacit_protocol::{Answer, EnrollMode, Error, Level, Prompt, Recorded, Request, Sitting};
 use zbus::{Connection, interface, message::Header, object_server::SignalEmitter};
 
 use crate::{
@@ -54,6 +54,17 @@ impl Service {
     ) -> Result<String, Error> {
         let call = self.call(bus, &header).await?;
         self.0.enrol(&call, parse_factor(factor)?, mode, &sitting).await
+    }
+
+    async fn record(
+        &self,
+        factors: Vec<&str>,
+        takes: u32,
+        sitting: Sitting,
+        #[zbus(connection)] bus: &Connection,
+        #[zbus(header)] header: Header<'_>,
+    ) -> Result<(), Error> {
+        self.0.record(&self.call(bus, &header).await?, &parse_factors(factors)?, takes, &sitting).await
     }
 
     async fn verify(
@@ -129,7 +140,7 @@ impl Service {
         #[zbus(header)] header: Header<'_>,
     ) -> Result<String, Error> {
         let call = self.call(bus, &header).await?;
-        let supposed = supposed.into_iter().map(parse_factor).collect::<Result<Vec<_>, _>>()?;
+        let supposed = parse_factors(supposed)?;
         let explanation = self.0.explain(&call, (user, service, given(seat)), &supposed).await?;
         serde_json::to_string(&explanation).map_err(unavailable)
     }
@@ -146,6 +157,10 @@ impl Service {
     #[zbus(signal)]
     async fn prompt(emitter: &SignalEmitter<'_>, prompt: Prompt) -> zbus::Result<()>;
 
+    /// Sent only to the caller of `Record`.
+    #[zbus(signal)]
+    async fn recorded(emitter: &SignalEmitter<'_>, recorded: Recorded) -> zbus::Result<()>;
+
     /// Sent only to the caller who is enrolling. An empty list ends the display.
     #[zbus(signal)]
     async fn levels(emitter: &SignalEmitter<'_>, levels: Vec<Level>) -> zbus::Result<()>;
@@ -159,6 +174,10 @@ impl Service {
 
 fn given(text: &str) -> Option<&str> {
     Some(text).filter(|text| !text.is_empty())
+}
+
+fn parse_factors(names: Vec<&str>) -> Result<Vec<Factor>, Error> {
+    names.into_iter().map(parse_factor).collect()
 }
 
 fn parse_factor(name: &str) -> Result<Factor, Error> {

@@ -16,7 +16,7 @@ use zbus::{
     message,
 };
 
-use crate::{Answer, EnrollMode, Error, Level, NAME, PATH, Prompt, Request, SYSTEM_BUS, Sitting};
+use crate::{Answer, EnrollMode, Error, Level, NAME, PATH, Prompt, Recorded, Request, SYSTEM_BUS, Sitting};
 
 const BUS: &str = "org.freedesktop.DBus";
 
@@ -99,7 +99,20 @@ impl Client {
         show: impl FnMut(Prompt),
         meter: impl FnMut(Vec<Level>),
     ) -> Result<String, ClientError> {
-        self.call_metered("Enroll", &(factor, mode, sitting), show, meter).await
+        self.call_with_signals("Enroll", &(factor, mode, sitting), show, meter, drop).await
+    }
+
+    /// For root. No `factors` means all that have a sensor.
+    pub async fn record(
+        &mut self,
+        factors: &[&str],
+        takes: u32,
+        sitting: &Sitting,
+        show: impl FnMut(Prompt),
+        meter: impl FnMut(Vec<Level>),
+        keep: impl FnMut(Recorded),
+    ) -> Result<(), ClientError> {
+        self.call_with_signals("Record", &(factors, takes, sitting), show, meter, keep).await
     }
 
     /// An attempt that lets nobody in, under `service`'s rule or, if that is empty, the hardest within reach.
@@ -164,16 +177,17 @@ impl Client {
         arguments: &(impl Serialize + DynamicType),
         show: impl FnMut(Prompt),
     ) -> Result<Reply, ClientError> {
-        self.call_metered(method, arguments, show, drop).await
+        self.call_with_signals(method, arguments, show, drop, drop).await
     }
 
     /// A call may wait long for a person, so a quiet agent is pinged, and given up only if it stays silent.
-    async fn call_metered<Reply: DeserializeOwned + Type>(
+    async fn call_with_signals<Reply: DeserializeOwned + Type>(
         &mut self,
         method: &str,
         arguments: &(impl Serialize + DynamicType),
         mut show: impl FnMut(Prompt),
         mut meter: impl FnMut(Vec<Level>),
+        mut keep: impl FnMut(Recorded),
     ) -> Result<Reply, ClientError> {
         let serial = Some(self.send(NAME, method, arguments).await?.primary_header().serial_num());
         let mut pinged = false;
@@ -196,12 +210,12 @@ impl Client {
                 message::Type::Error if header.reply_serial() == serial => {
                     return Err(zbus::Error::from(message.clone()).into());
                 }
-                message::Type::Signal if header.member().is_some_and(|member| member == "Prompt") => {
-                    show(message.body().deserialize()?);
-                }
-                message::Type::Signal if header.member().is_some_and(|member| member == "Levels") => {
-                    meter(message.body().deserialize()?);
-                }
+                message::Type::Signal => match header.member().map(|member| member.as_str()) {
+                    Some("Prompt") => show(message.body().deserialize()?),
+                    Some("Levels") => meter(message.body().deserialize()?),
+                    Some("Recorded") => keep(message.body().deserialize()?),
+                    _ => {}
+                },
                 _ => {}
             }
         }

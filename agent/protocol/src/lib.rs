@@ -9,7 +9,8 @@ pub mod report;
 
 pub use client::{Client, ClientError};
 pub use messages::{
-    Answer, EnrollMode, Error, Level, Outcome, Prompt, Request, Sitting, WireSignal, WireSound, WireStroke,
+    Answer, EnrollMode, Error, Level, Outcome, Prompt, Recorded, Request, Sitting, WireSignal, WireSound,
+    WireStroke, wire_sample,
 };
 
 /// The agent's name on the bus, and its interface. The digit changes only if old callers would break.

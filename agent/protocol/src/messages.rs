@@ -86,6 +86,24 @@ pub struct Level {
     pub text: String,
 }
 
+/// One take of `Record`, sent to its caller alone.
+#[derive(Default, SerializeDict, DeserializeDict, Type)]
+#[zbus(signature = "a{sv}")]
+pub struct Recorded {
+    pub stroke: WireStroke,
+    pub signal: Option<WireSignal>,
+    /// The signal's samples at touch-down and at the lift.
+    pub signal_stroke: Option<(u32, u32)>,
+    pub sound: Option<WireSound>,
+    /// Under the tone: whether its echo showed lips, and what it measured.
+    pub live: Option<bool>,
+    pub echo: Option<String>,
+}
+
+pub fn wire_sample(sample: [f32; 4]) -> (f64, f64, f64, f64) {
+    sample.map(f64::from).into()
+}
+
 /// Samples of time in ms, x, y and pressure.
 pub type WireStroke = Vec<(f64, f64, f64, f64)>;
 /// The rate in Hz, the channels' numbers, and microvolts for each channel, sample after sample.

@@ -30,6 +30,8 @@ pub enum Purpose {
     EnrolForearm,
     /// `tacit verify`, which lets nobody in.
     Verify,
+    /// `tacit record`, which saves what is drawn as files.
+    Record,
 }
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]

@@ -220,6 +220,5 @@ fn explain_names_the_rule_the_steps_and_the_odds() {
     explain(&["\u{1b}[2J"]).is(0, "\\u{1b}[2J, for").is(0, "none covers this");
     rig.machine().polkit = Password::OwnOnly;
     rig.write("etc/passwd", "bob:x:4242:4242::/:/bin/sh\n").unwrap();
-    rig.tacit(&["policy", "explain", "--user", "bob", "--service", "sudo"])
-        .is(4, "needs a password");
+    rig.tacit(&["policy", "explain", "--user", "bob", "--service", "sudo"]).is(4, "needs a password");
 }

@@ -18,7 +18,7 @@ use crate::Global;
 /// No password is waiting on us, so a busy machine is given time.
 const PATIENCE: Duration = Duration::from_secs(10);
 
-#[derive(clap::Args)]
+#[derive(Default, clap::Args)]
 pub struct User {
     /// Whose enrolment [default: yours, or that of whoever ran sudo]
     #[arg(long, value_name = "NAME", value_parser = clap::builder::NonEmptyStringValueParser::new())]

@@ -12,6 +12,7 @@ mod output;
 mod phrase;
 mod policy;
 mod prompter;
+mod record;
 mod sitting;
 mod status;
 mod verify;
@@ -64,6 +65,8 @@ enum Command {
     /// Check, explain or reload the policy
     #[command(subcommand)]
     Policy(policy::Command),
+    /// Save takes from the sensors as files, to measure Tacit on your own people
+    Record(record::Arguments),
     /// Describe recordings
     Inspect(inspect::Arguments),
     /// Measure a matcher's error rates on a corpus
@@ -83,6 +86,7 @@ fn main() -> ExitCode {
         Command::Reset(arguments) => manage::reset(arguments, &global),
         Command::Devices => devices::run(&global),
         Command::Policy(command) => policy::run(command, &global),
+        Command::Record(arguments) => record::run(arguments, &global),
         Command::Inspect(arguments) => inspect::run(arguments, &global),
         Command::Eval(arguments) => measure::eval(arguments, global.json).map(|()| Exit::Done),
         Command::Fit(arguments) => measure::fit(arguments, global.json).map(|()| Exit::Done),

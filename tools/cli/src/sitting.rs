@@ -1,9 +1,9 @@
-//! What `enroll` and `verify` share: who it is, and with which sensors or files.
+//! What `enroll`, `verify` and `record` share: who it is, and with which sensors or files.
 
 use std::path::PathBuf;
 
 use tacit_factors::{emg::Layout, pattern::Stroke};
-use tacit_protocol::{Sitting, WireStroke};
+use tacit_protocol::{Sitting, WireStroke, wire_sample};
 use tacit_sensors::{
     file::{self, Kind},
     sound_file::read_sound,
@@ -15,9 +15,7 @@ use crate::agent::User;
 const MAX_NUMBERS: usize = 3_000_000;
 
 #[derive(clap::Args)]
-pub struct Where {
-    #[command(flatten)]
-    user: User,
+pub struct Place {
     /// Use this device alone, by the name or id that `tacit devices` shows
     #[arg(long, value_name = "NAME")]
     device: Option<String>,
@@ -27,9 +25,29 @@ pub struct Where {
     /// Draw without Tacit's screen, anywhere on the device
     #[arg(long)]
     gridless: bool,
+}
+
+#[derive(clap::Args)]
+pub struct Where {
+    #[command(flatten)]
+    user: User,
+    #[command(flatten)]
+    place: Place,
     /// Use these recordings in place of the sensors (root only)
     #[arg(long, value_name = "FILE", num_args = 1..)]
     from: Vec<PathBuf>,
+}
+
+impl Place {
+    pub fn sitting(&self, user: &User) -> anyhow::Result<Sitting> {
+        Ok(Sitting {
+            user: user.name()?,
+            seat: self.seat.clone(),
+            device: self.device.clone(),
+            gridless: Some(self.gridless),
+            ..Sitting::default()
+        })
+    }
 }
 
 impl Where {
@@ -60,14 +78,10 @@ impl Where {
             }
         }
         Ok(Sitting {
-            user: self.user.name()?,
-            seat: self.seat.clone(),
-            device: self.device.clone(),
-            gridless: Some(self.gridless),
             strokes: unless_empty(strokes),
             signals: unless_empty(signals),
             sounds: unless_empty(sounds),
-            ..Sitting::default()
+            ..self.place.sitting(&self.user)?
         })
     }
 }
@@ -76,7 +90,7 @@ fn to_wire(stroke: &Stroke) -> WireStroke {
     stroke
         .samples()
         .iter()
-        .map(|sample| (sample.t_ms.into(), sample.x.into(), sample.y.into(), sample.pressure.into()))
+        .map(|sample| wire_sample([sample.t_ms, sample.x, sample.y, sample.pressure]))
         .collect()
 }
 

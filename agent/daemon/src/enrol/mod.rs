@@ -4,6 +4,7 @@ mod electrodes;
 mod forearm;
 mod on_screen;
 mod pattern;
+mod record;
 mod sitter;
 mod tone;
 mod voice;

@@ -21,7 +21,8 @@ const MAX_CHARACTERS: usize = 12;
 const MOST_MISSES: usize = 4;
 /// A level's bar is empty this far below full scale.
 const BAR_DB: f32 = 60.0;
-const ABSENT: &str = "There is no such microphone at this seat. To list them, run: tacit devices";
+pub(super) const NO_MICROPHONE: &str =
+    "There is no such microphone at this seat. To list them, run: tacit devices";
 
 impl Enrolling<'_> {
     pub(super) async fn voice(self, sent: Vec<Sound>) -> Result<String, Error> {
@@ -114,14 +115,14 @@ impl Enrolling<'_> {
         let is_named = |card: &Card| {
             self.sitting.device.as_ref().is_none_or(|named| [&card.id, &card.name].contains(&named))
         };
-        let Some(stored) = stored else { return self.agent.card_at(self.seat, is_named, ABSENT) };
+        let Some(stored) = stored else { return self.agent.card_at(self.seat, is_named, NO_MICROPHONE) };
         Some(self.agent.card_for(stored, self.seat)?).filter(is_named).ok_or_else(|| {
             Error::Invalid("A voice is enrolled on one microphone. To change it, use --replace.".to_owned())
         })
     }
 
     /// It reaches prompts, so it must be plain text.
-    fn syllable(&self, stored: Option<&Voice>) -> Result<String, Error> {
+    pub(super) fn syllable(&self, stored: Option<&Voice>) -> Result<String, Error> {
         let first =
             stored.and_then(|voice| voice.syllables.first()).map_or(SUGGESTED[0], |first| &first.text);
         let text = self.sitting.syllable.as_deref().unwrap_or(first).trim().to_lowercase();

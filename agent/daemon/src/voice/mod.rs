@@ -82,7 +82,8 @@ impl Hearing<'_> {
         Ok(figures)
     }
 
-    async fn ask<Look>(
+    /// The inner error says why there is no syllable to judge.
+    pub async fn ask<Look>(
         &self,
         syllable: Option<&str>,
         again: Option<Failure>,

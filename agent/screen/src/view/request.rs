@@ -8,6 +8,7 @@ use crate::text::{self, Face};
 
 const UNKNOWN: &str =
     "The service does not say what this would allow. Draw only if you have just asked for something.";
+const RECORDING: &str = "What you draw and say is saved as files. Do not use your real pattern.";
 const TESTING: &str = "This is only a test. It lets nobody in.";
 const FOREARM: &str =
     "Draw with the arm that wears the electrodes. Let it rest for a moment before each stroke.";
@@ -36,6 +37,7 @@ impl Sheet<'_> {
             }
             Purpose::Approve { .. } => self.note(UNKNOWN, rest),
             Purpose::Verify => self.note(TESTING, rest),
+            Purpose::Record => self.note(RECORDING, rest),
             Purpose::Enrol => self.steps(rest),
             Purpose::EnrolForearm => self.note(FOREARM, rest),
         }
@@ -118,6 +120,7 @@ fn title(scene: &Scene) -> &'static str {
         Purpose::Approve { .. } => "Approve an unknown action?",
         Purpose::Enrol => "Set up your pattern",
         Purpose::EnrolForearm => "Set up your forearm",
+        Purpose::Record => "Record for a study",
         Purpose::Verify => "Try your pattern",
     }
 }

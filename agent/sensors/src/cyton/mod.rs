@@ -18,6 +18,7 @@ pub use board::{Board, Known, Settings};
 pub use clock::now;
 pub use fault::Fault;
 pub use framer::Framer;
+pub use gui::gui_text;
 pub use impedance::Impedance;
 pub use packet::{CHANNELS, Gain, Packet, RATE_HZ};
 pub use recording::{Recording, RecordingError};

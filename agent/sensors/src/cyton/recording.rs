@@ -1,5 +1,7 @@
 //! What an EMG file holds.
 
+use std::ops::Range;
+
 use tacit_factors::emg::{Layout, Signal, SignalError};
 
 use super::{CHANNELS, Framer, Gain, Packet, RATE_HZ, gui};
@@ -7,6 +9,8 @@ use super::{CHANNELS, Framer, Gain, Packet, RATE_HZ, gui};
 pub struct Recording {
     /// The samples that the file has. Lost ones are not made up.
     pub signal: Signal,
+    /// The samples from touch-down to lift, where the file says.
+    pub stroke: Option<Range<usize>>,
     /// Packets that the counters show to be missing from raw bytes. A gap of 256 leaves no trace.
     pub lost: Option<u64>,
 }
@@ -37,6 +41,8 @@ pub enum RecordingError {
     MixedMarks(usize),
     #[error("line {0} begins a second recording. Keep each in a file of its own")]
     SecondRecording(usize),
+    #[error("the %Stroke line names samples past the last row. The file may be cut short")]
+    StrokeOutside,
 }
 
 impl Recording {
@@ -46,7 +52,7 @@ impl Recording {
     }
 
     pub fn from_gui_text(text: &str) -> Result<Self, RecordingError> {
-        Ok(Self { signal: gui::parse(text)?, lost: None })
+        gui::parse(text)
     }
 
     /// The bytes of the serial port, at the default gain.
@@ -71,6 +77,10 @@ impl Recording {
         };
         let layout =
             Layout { rate_hz: RATE_HZ / boards, channels: (1..=boards as u8 * CHANNELS as u8).collect() };
-        Ok(Self { signal: Signal::new(layout, Gain::default().full_scale_uv(), values)?, lost: Some(lost) })
+        Ok(Self {
+            signal: Signal::new(layout, Gain::default().full_scale_uv(), values)?,
+            stroke: None,
+            lost: Some(lost),
+        })
     }
 }

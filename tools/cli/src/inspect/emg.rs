@@ -7,7 +7,7 @@ use tacit_sensors::{cyton::Recording, file::read_emg_recording};
 use super::Report;
 
 pub(super) fn inspect(path: &Path) -> anyhow::Result<Report> {
-    let Recording { signal, lost } = read_emg_recording(path)?;
+    let Recording { signal, lost, .. } = read_emg_recording(path)?;
     let (layout, samples) = (signal.layout(), signal.samples());
     let (rate_hz, channels) = (layout.rate_hz, layout.channels.len());
     let (mean_uv, railed) = (means(&signal), emg::railed_channels(&signal));

@@ -10,7 +10,7 @@ use tacit_factors::{
         Analysis, Doubt, Example, MOST_CHANNELS, Matcher, Population, Take, Template, Views, spaced_channels,
     },
 };
-use tacit_sensors::file;
+use tacit_sensors::{cyton::Recording, file};
 
 use super::{
     EvalArgs, FitArgs,
@@ -85,7 +85,8 @@ pub fn fit(args: &FitArgs, json: bool) -> Result<()> {
 }
 
 fn read(path: &Path) -> Result<Take> {
-    Ok(Take { signal: file::read_emg(path)?, stroke: None })
+    let Recording { signal, stroke, .. } = file::read_emg_recording(path)?;
+    Ok(Take { signal, stroke })
 }
 
 fn select(take: &Take, channels: &[u8]) -> Result<Take> {

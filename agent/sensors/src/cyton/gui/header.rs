@@ -1,5 +1,7 @@
 //! What stands above the samples: `%` lines, and from version 5 a row that names the columns.
 
+use std::{collections::BTreeSet, ops::Range, str::FromStr};
+
 use super::cells::{self, Cells, Marks, Separator};
 use crate::cyton::RecordingError;
 
@@ -15,6 +17,9 @@ pub(super) struct Header {
     pub(super) rate_hz: Option<u32>,
     /// Converted from the SD card, where only some rows have the accelerometer.
     pub(super) ragged: bool,
+    /// Of the channels round the arm. This and the stroke are only in files from `tacit record`.
+    pub(super) order: Option<Vec<u8>>,
+    pub(super) stroke: Option<Range<usize>>,
     channel_count: Option<u8>,
     /// A time stands before the sample index.
     time_first: bool,
@@ -52,9 +57,9 @@ impl Header {
         let digits =
             value.trim_start().split(|letter: char| !letter.is_ascii_digit() && letter != '.').next();
         let number = digits.and_then(|digits| digits.parse::<f32>().ok());
+        let bad = |what| RecordingError::BadSetting { line, what, value: cells::quote(value.as_bytes()) };
         let within = |most: f32, what| {
-            let bad = || RecordingError::BadSetting { line, what, value: cells::quote(value.as_bytes()) };
-            number.filter(|number| (1.0..=most).contains(number)).map(f32::round).ok_or_else(bad)
+            number.filter(|number| (1.0..=most).contains(number)).map(f32::round).ok_or_else(|| bad(what))
         };
         match squeeze(key).as_str() {
             "samplerate" => self.rate_hz = Some(within(MAX_RATE_HZ, "sample rate")? as u32),
@@ -62,6 +67,16 @@ impl Header {
                 self.channel_count = Some(within(u8::MAX.into(), "number of channels")? as u8)
             }
             "secondcolumn" => self.time_first = squeeze(value) == "sampleindex",
+            "channelorder" => {
+                let is_sound =
+                    |order: &Vec<u8>| !order.is_empty() && BTreeSet::from_iter(order).len() == order.len();
+                self.order =
+                    Some(whole_numbers(value).filter(is_sound).ok_or_else(|| bad("list of channels"))?);
+            }
+            "stroke" => match whole_numbers(value).as_deref() {
+                Some(&[down, up]) if down < up => self.stroke = Some(down..up),
+                _ => return Err(bad("range of samples")),
+            },
             "board" => self.awaits_names = true,
             title => self.ragged |= title.starts_with("obcisdconvert"),
         }
@@ -134,6 +149,11 @@ pub(super) fn is_the_guis(line: &str) -> bool {
 
 fn names_channels(line: &str) -> bool {
     squeeze(line).contains("exgchannel")
+}
+
+fn whole_numbers<T: FromStr>(text: &str) -> Option<Vec<T>> {
+    let runs = text.split(|letter: char| !letter.is_ascii_digit()).filter(|digits| !digits.is_empty());
+    runs.map(|digits| digits.parse().ok()).collect()
 }
 
 /// Only the letters and digits, in lower case.

@@ -2,14 +2,16 @@
 
 mod cells;
 mod header;
+mod write;
 
 use tacit_factors::emg::{Layout, Signal, SignalError};
 
+pub use self::write::gui_text;
 use self::{
     cells::{Cells, Marks, Separator},
     header::{Column, Header},
 };
-use super::RecordingError;
+use super::{Recording, RecordingError};
 
 /// The GUI writes at most six lines above its samples; the rest is room for a title.
 const MAX_HEADER_LINES: usize = 30;
@@ -18,7 +20,7 @@ pub(super) fn is_recognised(text: &str) -> bool {
     lines(text).take(MAX_HEADER_LINES).any(|(line, _)| header::is_the_guis(line))
 }
 
-pub(super) fn parse(text: &str) -> Result<Signal, RecordingError> {
+pub(super) fn parse(text: &str) -> Result<Recording, RecordingError> {
     let mut lines = lines(text).peekable();
     let mut header = Header::default();
     while let Some((line, number)) = lines.next_if(|(line, _)| !header.is_ended_by(line)) {
@@ -49,7 +51,14 @@ pub(super) fn parse(text: &str) -> Result<Signal, RecordingError> {
     }
     let mut channels: Vec<_> = rows.columns.iter().map(|column| column.channel).collect();
     channels.sort_unstable();
-    Ok(Signal::new(Layout { rate_hz, channels }, Signal::DEFAULT_FULL_SCALE_UV, microvolts)?)
+    let mut signal = Signal::new(Layout { rate_hz, channels }, Signal::DEFAULT_FULL_SCALE_UV, microvolts)?;
+    if let Some(order) = header.order {
+        signal = signal.select(&order)?;
+    }
+    match header.stroke {
+        Some(stroke) if stroke.end > signal.samples() => Err(RecordingError::StrokeOutside),
+        stroke => Ok(Recording { signal, stroke, lost: None }),
+    }
 }
 
 /// Those that are not empty, each with its number.
