@@ -303,3 +303,21 @@ fn rules_that_cannot_match_or_be_met_are_warned_of_with_their_lines() {
         assert!(warning.place.line == line && warning.problem.contains(problem), "{warning}");
     }
 }
+
+#[test]
+fn the_shipped_files_comments_and_the_manuals_examples_are_sound() {
+    let uncommented = SHIPPED
+        .lines()
+        .map(|line| line.strip_prefix('#').filter(|rest| !rest.starts_with(' ')).unwrap_or(line));
+    let config = parse(&[&uncommented.collect::<Vec<_>>().join("\n")]).unwrap();
+    assert!(config.emg.port.is_some() && config.warnings(|_| true).is_empty());
+    for page in [include_str!("../../../docs/policy.md"), include_str!("../../../docs/configuration.md")] {
+        for example in page.split("```toml\n").skip(1).filter_map(|rest| rest.split("```").next()) {
+            assert_eq!(
+                parse(&[example]).map(|config| config.warnings(|_| true)),
+                Ok(Vec::new()),
+                "{example}"
+            );
+        }
+    }
+}
