@@ -10,6 +10,7 @@ mod factor;
 pub mod filter;
 mod fit;
 mod forecast;
+pub mod learning;
 pub mod liveness;
 mod matchers;
 pub mod pattern;
