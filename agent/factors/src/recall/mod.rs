@@ -1,5 +1,6 @@
 //! Recall: what a wearable camera saw, as scenes, and which of them make a fair question.
 
+pub mod challenge;
 mod fairness;
 mod look;
 mod picture;
