@@ -88,6 +88,29 @@ class Bench(Table):
         self.row(f"from the end of capture to the verdict ({len(waits)} passed)", statistics.median(waits), "ms", 20)
         self.row("what Tacit adds to a typed password", statistics.median(typed), "ms")
 
+    def challenges(self) -> None:
+        """The agent makes the display's file once the try and the challenge are on disk, and the pictures read."""
+        frame, ready, shown = self.folder / "frame", [], []
+        for _ in range(ROUNDS // 4):
+            frame.unlink(missing_ok=True)
+            command = [self.driver, str(self.folder / "pam"), "tacit", self.user]
+            with subprocess.Popen(command, stdout=subprocess.DEVNULL) as attempt:
+                times = []
+                for has_come in (frame.exists, lambda: frame.stat().st_size > 0):
+                    while attempt.poll() is None and not has_come():
+                        time.sleep(2e-4)
+                    times.append(time.monotonic())
+                    if attempt.returncode is not None:
+                        break
+            if attempt.returncode == 0 and len(times) == 2:
+                drawn = float((self.folder / "drawn").read_text())
+                ready.append(1e3 * (times[0] - drawn))
+                shown.append(1e3 * (times[1] - drawn))
+        self.row(f"from the stroke until a challenge is ready ({len(ready)} passed)", statistics.median(ready), "ms", 20)
+        self.row("  and until a screen, started for it, has drawn it", statistics.median(shown), "ms")
+        typed = [self.pam("enter", "-a", "typed")[1] for _ in range(ROUNDS // 4)]
+        self.row("what Tacit adds to a typed password", statistics.median(typed), "ms")
+
     def commands(self, *commands: str) -> None:
         for command in commands:
             times = []
@@ -130,6 +153,9 @@ def in_simulator(release: str, driver: str, factors: str) -> bool:
     elif factors == "pattern,emg":
         bench.transactions(1 / 4)
         bench.commands("status", "verify", "enroll emg --replace")
+    elif factors == "pattern,recall":
+        bench.challenges()
+        bench.commands("recall status")
     else:
         bench.verdicts()
         bench.commands("status", "enroll voice --replace --tone")
@@ -149,9 +175,10 @@ def main() -> int:
         sys.exit(f"{DISK} is not on a disk, so the flush would not be timed.")
     print(f"Medians, with the store on {filesystem}.")
     table = Table()
-    for factors in ["pattern", "pattern,emg", "pattern,voice"]:
+    for factors in ["pattern", "pattern,emg", "pattern,voice", "pattern,recall"]:
         print(f"\nWith {factors}", flush=True)
-        simulator = [f"{release}/tacit-sim", "run", f"--factors={factors}", "--unpaced", "--"]
+        reset = ["--reset"] if "recall" in factors else []
+        simulator = [f"{release}/tacit-sim", "run", f"--factors={factors}", "--unpaced", *reset, "--"]
         command = [*simulator, sys.executable, "-B", sys.argv[0], release, driver, factors]
         table.missed |= subprocess.call(command, env=os.environ | {"TMPDIR": DISK}) != 0
     if len(rest) != 2:

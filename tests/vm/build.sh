@@ -7,7 +7,7 @@ suite=trixie
 packages=(
     linux-image-amd64 tiny-initramfs busybox-static kmod systemd systemd-sysv udev dbus dbus-user-session
     libpam-systemd login polkitd pkexec sudo make procps kbd tmux openssh-server openssh-client
-    python3 qemu-guest-agent alsa-utils fonts-dejavu-core sudo-rs
+    python3 qemu-guest-agent alsa-utils fonts-dejavu-core sudo-rs ffmpeg
     sway swaylock foot wev libgl1-mesa-dri xserver-xorg-core xserver-xorg-input-libinput xterm
     lightdm lightdm-gtk-greeter gdm3 gnome-session gnome-shell sddm greetd
 )
@@ -43,7 +43,9 @@ make_root() {
     echo guest >"$root/etc/hostname"
     echo '127.0.0.1 localhost guest' >"$root/etc/hosts"
     : >"$root/etc/resolv.conf"
-    printf '%s\n' uinput snd-aloop >"$root/etc/modules-load.d/guest.conf"
+    printf '%s\n' uinput snd-aloop vivid >"$root/etc/modules-load.d/guest.conf"
+    # One camera, which shows a test card.
+    echo 'options vivid n_devs=1 node_types=0x1 num_inputs=1 input_types=0' >"$root/etc/modprobe.d/guest.conf"
     # Each password is its user's name. Only alice is an administrator.
     chroot "$root" useradd -m -s /bin/bash -G sudo alice
     chroot "$root" useradd -m -s /bin/bash bob

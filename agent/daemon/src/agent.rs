@@ -1,5 +1,6 @@
 use std::{sync::LazyLock, time::SystemTime};
 
+use ring::rand::{SecureRandom, SystemRandom};
 use tacit_policy::{Now, UnixTime};
 use tacit_protocol::Error;
 use tacit_sensors::cyton::Known;
@@ -86,4 +87,10 @@ pub fn in_background<In: Send + 'static, Out: Send + 'static>(
 ) -> impl Future<Output = Result<Out, Error>> {
     let task = spawn_blocking(move || work(input));
     async { task.await.map_err(unavailable) }
+}
+
+pub fn random<const N: usize>() -> Result<[u8; N], Error> {
+    let mut bytes = [0; N];
+    SystemRandom::new().fill(&mut bytes).map_err(|_| unavailable("The kernel gives no random numbers."))?;
+    Ok(bytes)
 }

@@ -54,9 +54,15 @@ impl Approval<'_> {
         };
         let wanted = rule.wants_screen(&request.service);
         let shows_text = ServiceKind::of(&request.service) != ServiceKind::Entry;
-        let mut tries =
-            Tries::begin(attempt, seat, Manner { shows_text, deadline: caller_leaves, ..Manner::default() });
+        let mut tries = Tries::begin(
+            attempt,
+            seat,
+            &purpose,
+            Manner { shows_text, deadline: caller_leaves, ..Manner::default() },
+        );
         let mut capture = attempt.capture(call, seat, devices, wanted.then_some(&purpose)).await?;
+        // A screen that is taken only for pictures gives no second go, as a gridless attempt gives none.
+        let gives_goes = capture.has_screen();
         loop {
             tries.check_sound(&mut capture, &look).await?;
             capture
@@ -69,7 +75,9 @@ impl Approval<'_> {
                 attempt.tries_left().filter(|_| grant.is_none() && time_left(&tries) >= SHORTEST_GO);
             let stage = match (&grant, tries_left) {
                 (Some(_), _) => Stage::Recognised,
-                (None, Some(_)) if capture.has_screen() => Stage::Missed,
+                (None, Some(_)) if gives_goes && capture.has_screen() && tries.could_pass_again() => {
+                    Stage::Missed
+                }
                 (None, _) => Stage::Refused,
             };
             let remark = advice.first().filter(|_| grant.is_none()).cloned();

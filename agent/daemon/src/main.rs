@@ -19,6 +19,7 @@ mod memory;
 mod policy;
 mod polkit;
 mod quota;
+mod recall;
 mod seats;
 mod service;
 mod sitting;
@@ -92,6 +93,7 @@ async fn main() -> anyhow::Result<()> {
         tracing::error!("The last agent's terminal could not be given back: {error}");
     }
     tokio::spawn(watchdog::feed());
+    tokio::spawn(recall::expire_hourly(agent.clone()));
     tokio::spawn(memory::trim_when_idle());
     watch.await;
     bail!("the bus has gone")

@@ -121,6 +121,34 @@ impl Service {
         self.0.set_phrase(&self.call(bus, &header).await?, user, phrase, colour).await
     }
 
+    async fn recall_days(
+        &self,
+        #[zbus(connection)] bus: &Connection,
+        #[zbus(header)] header: Header<'_>,
+    ) -> Result<u8, Error> {
+        let _counted = self.call(bus, &header).await?;
+        Ok(self.0.config()?.recall.days)
+    }
+
+    async fn import_scenes(
+        &self,
+        user: &str,
+        scenes: zbus::OwnedFd,
+        #[zbus(connection)] bus: &Connection,
+        #[zbus(header)] header: Header<'_>,
+    ) -> Result<String, Error> {
+        self.0.import_scenes(&self.call(bus, &header).await?, user, scenes.into()).await
+    }
+
+    async fn review_scenes(
+        &self,
+        sitting: Sitting,
+        #[zbus(connection)] bus: &Connection,
+        #[zbus(header)] header: Header<'_>,
+    ) -> Result<String, Error> {
+        self.0.review_scenes(&self.call(bus, &header).await?, &sitting).await
+    }
+
     async fn reset(
         &self,
         user: &str,

@@ -114,6 +114,8 @@ impl Agent {
         let seat = seat_of(&patterns, devices);
         let kit = self.kit(account, &patterns, Some(seat), |_| true);
         user.enrolments.extend(beside_pattern(&kit));
+        let problem = kit.usable.absent.iter().find(|(factor, _)| *factor == Factor::Recall);
+        user.recall = self.recall_report(account, problem.map(|(_, why)| why.clone()));
         user.problems.extend(kit.usable.absent.iter().map(|(_, why)| why.clone()));
         user.problems.extend(self.store.greeting(account).err().map(|error| error.to_string()));
         match self.store.ledger(account) {

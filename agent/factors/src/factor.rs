@@ -8,11 +8,12 @@ pub enum Factor {
     Pattern,
     Emg,
     Voice,
+    Recall,
 }
 
 impl Factor {
     /// In the order in which an attempt asks for them.
-    pub const ALL: &[Self] = &[Self::Pattern, Self::Emg, Self::Voice];
+    pub const ALL: &[Self] = &[Self::Pattern, Self::Emg, Self::Voice, Self::Recall];
 
     /// Whether it is recorded while the pattern is drawn, and not asked for afterwards.
     pub const fn comes_with_the_stroke(self) -> bool {
@@ -25,6 +26,7 @@ impl Factor {
             Self::Pattern => "pattern",
             Self::Emg => "emg",
             Self::Voice => "voice",
+            Self::Recall => "recall",
         }
     }
 
@@ -34,6 +36,8 @@ impl Factor {
             Self::Pattern => pattern::USUAL_EVIDENCE,
             Self::Emg => emg::usual_evidence(emg::MOST_CHANNELS),
             Self::Voice => voice::USUAL_EVIDENCE,
+            // As much as is asked of it, for as long as the scenes last.
+            Self::Recall => Bits::CAP,
         }
     }
 }

@@ -22,15 +22,20 @@ pub struct Odds {
     pub promised: f64,
 }
 
+/// Assumed, since nobody has been measured. In the paper, owners were right in 53 to 83% of their tries.
+const OWNER_RECALLS: f64 = 2.0 / 3.0;
+
 /// What a factor may say, each with its chance.
 type Outcomes = Vec<(Option<Bits>, f64)>;
 
 impl Config {
-    pub(crate) fn forecast(&self, factor: Factor, usable: &Usable) -> &Forecast {
+    /// Recall has none: what it says depends on what is asked of it.
+    pub(crate) fn forecast(&self, factor: Factor, usable: &Usable) -> Option<&Forecast> {
         match factor {
-            Factor::Pattern => self.pattern.forecast(),
-            Factor::Emg => self.emg.forecast(usable.channels),
-            Factor::Voice => self.voice.forecast(),
+            Factor::Pattern => Some(self.pattern.forecast()),
+            Factor::Emg => Some(self.emg.forecast(usable.channels)),
+            Factor::Voice => Some(self.voice.forecast()),
+            Factor::Recall => None,
         }
     }
 
@@ -38,21 +43,27 @@ impl Config {
         let forecast = |factor| self.forecast(factor, usable);
         let outcomes =
             |spread: &Spread| spread.shares().map(|(bits, share)| (Some(bits), share)).collect::<Outcomes>();
-        let later =
-            |factor| outcomes(forecast(factor).owner_later.as_ref().unwrap_or(&forecast(factor).owner));
-        let impostor = |factor| outcomes(&forecast(factor).impostor);
-        let recording = |factor| match factor {
-            Factor::Voice => {
-                let replayed = forecast(factor).owner.shares();
+        let recalled = |chance: f64| vec![(Some(Bits::CAP), chance), (Some(Bits::FLOOR), 1.0 - chance)];
+        let owner =
+            |factor, _| forecast(factor).map_or(recalled(OWNER_RECALLS), |known| outcomes(&known.owner));
+        let spread_later = |factor| forecast(factor)?.owner_later.as_ref();
+        let later = |factor, wanted| spread_later(factor).map_or_else(|| owner(factor, wanted), outcomes);
+        let impostor = |factor, wanted: Bits| match forecast(factor) {
+            Some(known) => outcomes(&known.impostor),
+            None => recalled((-wanted.get()).exp2().min(1.0)),
+        };
+        let recording = |factor, wanted| match forecast(factor).filter(|_| factor == Factor::Voice) {
+            Some(known) => {
+                let replayed = known.owner.shares();
                 replayed.map(|(bits, share)| (Some(bits.at_most(plan.without_liveness)), share)).collect()
             }
-            _ => impostor(factor),
+            None => impostor(factor, wanted),
         };
         Odds {
-            owner: plan.pass_rate(|factor| outcomes(&forecast(factor).owner)),
+            owner: plan.pass_rate(owner),
             owner_later: plan
                 .factors()
-                .any(|factor| forecast(factor).owner_later.is_some())
+                .any(|factor| spread_later(factor).is_some())
                 .then(|| plan.pass_rate(later)),
             impostor: plan.best_pass_rate(impostor),
             with_recording: (plan.uses(Factor::Voice) && plan.without_liveness > Bits::ZERO)
@@ -64,20 +75,24 @@ impl Config {
 
 impl Plan {
     /// Over every choice of factors to withhold.
-    fn best_pass_rate(&self, outcomes: impl Fn(Factor) -> Outcomes) -> f64 {
+    fn best_pass_rate(&self, outcomes: impl Fn(Factor, Bits) -> Outcomes) -> f64 {
         let rate = |withheld: u32| {
             let is_withheld = |factor| {
                 self.factors()
                     .zip(0..)
                     .any(|(planned, place)| planned == factor && withheld >> place & 1 == 1)
             };
-            self.pass_rate(|factor| if is_withheld(factor) { vec![(None, 1.0)] } else { outcomes(factor) })
+            self.pass_rate(
+                |factor, wanted| {
+                    if is_withheld(factor) { vec![(None, 1.0)] } else { outcomes(factor, wanted) }
+                },
+            )
         };
         (0..1 << self.steps.len()).map(rate).fold(0.0, f64::max)
     }
 
-    fn pass_rate(&self, outcomes: impl Fn(Factor) -> Outcomes) -> f64 {
-        let outcomes: BTreeMap<_, _> = self.factors().map(|factor| (factor, outcomes(factor))).collect();
+    /// `outcomes` is told what is wanted from the factor.
+    fn pass_rate(&self, outcomes: impl Fn(Factor, Bits) -> Outcomes) -> f64 {
         let (mut open, mut passed) = (vec![(Sum::default(), 1.0)], 0.0);
         while !open.is_empty() {
             // Tries that will end alike are followed as one, so the work grows with the factors and not as a power.
@@ -87,7 +102,7 @@ impl Plan {
                     passed += if sum.passes(self) { chance } else { 0.0 };
                     continue;
                 };
-                for &(bits, share) in &outcomes[&factor] {
+                for (bits, share) in outcomes(factor, sum.wanted_from(self, factor)) {
                     let mut sum = sum;
                     sum.hear(self, factor, bits);
                     merged.entry(sum.essence()).or_insert((sum, 0.0)).1 += chance * share;
@@ -119,7 +134,7 @@ mod tests {
             let passes = |&index: &usize| {
                 plan.replay(|of| said[of as usize][index / 6usize.pow(of as u32) % 6]).passed
             };
-            let rate = plan.pass_rate(|of| said[of as usize].map(|bits| (bits, 1.0 / 6.0)).to_vec());
+            let rate = plan.pass_rate(|of, _| said[of as usize].map(|bits| (bits, 1.0 / 6.0)).to_vec());
             assert!((rate - (0..216).filter(passes).count() as f64 / 216.0).abs() < 1e-9);
         }
     }

@@ -32,7 +32,8 @@ impl Config {
         }
         let plan = profile.plan_for(usable);
         let usual = |factor| {
-            (self.forecast(factor, usable).owner.usual() + allowance(factor)).at_most(plan.most_from(factor))
+            let usual = self.forecast(factor, usable).map_or(Bits::CAP, |forecast| forecast.owner.usual());
+            (usual + allowance(factor)).at_most(plan.most_from(factor))
         };
         if let Some(&factor) =
             plan.required.iter().find(|&&factor| !plan.uses(factor) || usual(factor) <= Bits::ZERO)
@@ -72,12 +73,13 @@ fn names(factors: impl Iterator<Item = Factor>, joint: &str) -> String {
 impl Profile {
     /// For measuring: with these factors in working order, whether or not they usually reach the threshold.
     pub fn plan_with(&self, factors: &[Factor]) -> Plan {
-        self.plan_for(&Usable { tone: true, ..Usable::only(factors) })
+        self.plan_for(&Usable { tone: true, recall: Bits::CAP, ..Usable::only(factors) })
     }
 
     pub(crate) fn plan_for(&self, usable: &Usable) -> Plan {
         let most = |factor| match factor {
             Factor::Voice if !usable.tone => self.without_liveness,
+            Factor::Recall => usable.recall,
             _ => Bits::CAP,
         };
         let present = self.factors.iter().filter(|factor| usable.factors.contains(factor));

@@ -64,6 +64,12 @@ impl Sum {
             && plan.required.iter().all(|&factor| self.from(factor).is_some_and(|bits| bits > Bits::ZERO))
     }
 
+    pub(crate) fn wanted_from(&self, plan: &Plan, factor: Factor) -> Bits {
+        Bits::new(plan.threshold.get() - self.total().get())
+            .unwrap_or(Bits::CAP)
+            .at_most(plan.most_from(factor))
+    }
+
     pub(crate) fn total(&self) -> Bits {
         Factor::ALL.iter().filter_map(|&factor| self.from(factor)).sum()
     }

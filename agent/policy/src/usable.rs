@@ -1,4 +1,4 @@
-use tacit_factors::Factor;
+use tacit_factors::{Bits, Factor};
 
 /// What a user has enrolled, and how much of it this machine can sense now.
 #[derive(Clone, Debug, Default)]
@@ -8,6 +8,8 @@ pub struct Usable {
     pub tone: bool,
     /// Of the forearm.
     pub channels: usize,
+    /// The most that a challenge could earn from the scenes that are left.
+    pub recall: Bits,
     /// Enrolled factors that are missing or hampered, each with a sentence on why.
     pub absent: Vec<(Factor, String)>,
 }

@@ -1,7 +1,7 @@
 //! A connection to the agent that is safe inside a setuid process: it reads no environment, starts no thread, and
 //! believes only the peer whose owner it has checked. Dropping it cancels the call under way.
 
-use std::{path::Path, time::Duration};
+use std::{os::fd::BorrowedFd, path::Path, time::Duration};
 
 use futures_util::StreamExt;
 use serde::{Serialize, de::DeserializeOwned};
@@ -149,6 +149,20 @@ impl Client {
         colour: &str,
     ) -> Result<String, ClientError> {
         self.call("SetPhrase", &(user, phrase, colour), drop).await
+    }
+
+    /// For how many days scenes are kept, today included.
+    pub async fn recall_days(&mut self) -> Result<u8, ClientError> {
+        self.call("RecallDays", &(), drop).await
+    }
+
+    /// `scenes` must be [`crate::sealed`]. Returns a sentence that says what was stored.
+    pub async fn import_scenes(&mut self, user: &str, scenes: BorrowedFd<'_>) -> Result<String, ClientError> {
+        self.call("ImportScenes", &(user, zbus::Fd::from(scenes)), drop).await
+    }
+
+    pub async fn review_scenes(&mut self, sitting: &Sitting) -> Result<String, ClientError> {
+        self.call("ReviewScenes", &(sitting,), drop).await
     }
 
     pub async fn reset(&mut self, user: &str) -> Result<String, ClientError> {

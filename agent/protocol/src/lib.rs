@@ -6,12 +6,14 @@ pub mod explanation;
 pub mod marker;
 mod messages;
 pub mod report;
+mod sealed;
 
 pub use client::{Client, ClientError};
 pub use messages::{
     Answer, EnrollMode, Error, Level, Outcome, Prompt, Recorded, Request, Sitting, WireSignal, WireSound,
     WireStroke, wire_sample,
 };
+pub use sealed::sealed;
 
 /// The agent's name on the bus, and its interface. The digit changes only if old callers would break.
 pub const NAME: &str = "org.tacit.Agent1";

@@ -16,6 +16,8 @@ pub struct User {
     pub name: String,
     pub uid: u32,
     pub enrolments: Vec<Enrolment>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub recall: Option<Recall>,
     /// `None` unless enrolled.
     pub lockout: Option<Lockout>,
     pub services: Vec<Service>,
@@ -33,6 +35,18 @@ pub struct Enrolment {
     /// Of a voice.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub syllables: Option<usize>,
+}
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct Recall {
+    /// Each day that there are scenes of, in words, the latest first.
+    pub footage: Vec<String>,
+    /// Those that may still be shown.
+    pub pictures: usize,
+    /// About how many those make.
+    pub challenges: usize,
+    /// Why recall is unavailable.
+    pub problem: Option<String>,
 }
 
 #[derive(Debug, Serialize, Deserialize)]

@@ -32,6 +32,14 @@ pub struct Regions {
     pub cancel: Rect,
 }
 
+/// The part of the screen that is used, in its middle.
+pub(crate) struct Page {
+    pub(crate) unit: f32,
+    /// In units.
+    pub(crate) size: [f32; 2],
+    origin: [f32; 2],
+}
+
 // In units. The button is a fingertip high on a seven-inch panel.
 const MARGIN: f32 = 24.0;
 const GAP: f32 = 10.0;
@@ -43,7 +51,11 @@ const BUTTON: f32 = 46.0;
 impl Layout {
     /// For an upright screen of this many pixels.
     pub fn new(width: u32, height: u32) -> Self {
-        let regions = Regions::new(width, height);
+        Self::of(Regions::new(width, height))
+    }
+
+    pub fn of(regions: Regions) -> Self {
+        let (width, height) = (regions.screen.width(), regions.screen.height());
         let shares = |x: i32, y: i32| [x as f32 / width as f32, y as f32 / height as f32];
         let area = |rect: Rect| Area {
             corner: shares(rect.left, rect.top),
@@ -56,17 +68,8 @@ impl Layout {
 impl Regions {
     /// In landscape the request is beside the grid; in portrait it is above, clear of the hand.
     pub fn new(width: u32, height: u32) -> Self {
-        let landscape = width >= height;
-        let (least, most) =
-            if landscape { ([800.0, 480.0], [900.0, 480.0]) } else { ([480.0, 854.0], [600.0, 960.0]) };
-        let pixels = [width as f32, height as f32];
-        let unit = (pixels[0] / least[0]).min(pixels[1] / least[1]);
-        let page = [0, 1].map(|axis| (pixels[axis] / unit).min(most[axis]));
-        let origin = [0, 1].map(|axis| (pixels[axis] - page[axis] * unit) / 2.0);
-        let place = |x: f32, y: f32, width: f32, height: f32| {
-            Rect::sized([origin[0] + x * unit, origin[1] + y * unit], [width * unit, height * unit])
-        };
-
+        let (landscape, sheet) = (width >= height, Page::new(width, height));
+        let (page, place) = (sheet.size, |x, y, width, height| sheet.place(x, y, width, height));
         let cancel_top = page[1] - MARGIN - BUTTON;
         let (column, grid_left, status_top) = if landscape {
             let grid_left = page[0] - MARGIN - GRID;
@@ -82,8 +85,8 @@ impl Regions {
             (prompt_top - GAP, place(MARGIN, prompt_top, column, PROMPT))
         };
         Self {
-            screen: Rect::sized([0.0; 2], pixels),
-            unit,
+            screen: Rect::sized([0.0; 2], [width as f32, height as f32]),
+            unit: sheet.unit,
             request: place(MARGIN, MARGIN, column, request_bottom - MARGIN),
             prompt,
             grid: place(grid_left, grid_top, GRID, GRID),
@@ -95,6 +98,22 @@ impl Regions {
     /// In pixels. A point beyond the screen is brought to its edge.
     pub fn place(self, point: Point) -> [f32; 2] {
         self.screen.at(point.map(|share| share.clamp(0.0, 1.0)))
+    }
+}
+
+impl Page {
+    pub(crate) fn new(width: u32, height: u32) -> Self {
+        let (least, most) =
+            if width >= height { ([800.0, 480.0], [900.0, 480.0]) } else { ([480.0, 854.0], [600.0, 960.0]) };
+        let pixels = [width as f32, height as f32];
+        let unit = (pixels[0] / least[0]).min(pixels[1] / least[1]);
+        let size = [0, 1].map(|axis| (pixels[axis] / unit).min(most[axis]));
+        Self { unit, size, origin: [0, 1].map(|axis| (pixels[axis] - size[axis] * unit) / 2.0) }
+    }
+
+    pub(crate) fn place(&self, x: f32, y: f32, width: f32, height: f32) -> Rect {
+        let Self { unit, origin, .. } = self;
+        Rect::sized([origin[0] + x * unit, origin[1] + y * unit], [width * unit, height * unit])
     }
 }
 

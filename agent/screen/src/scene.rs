@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::Quiz;
+
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Scene {
     pub user: String,
@@ -13,6 +15,8 @@ pub struct Scene {
     pub remark: Option<String>,
     /// What to say, where the user has several syllables.
     pub syllable: Option<String>,
+    /// While there is one, it takes the place of the stage.
+    pub quiz: Option<Quiz>,
     pub surface: Surface,
     /// Without it the pattern may be drawn anywhere.
     pub grid: bool,

@@ -8,7 +8,8 @@ use serde::{Deserialize, Serialize};
 use crate::{Finger, Scene};
 
 pub const BYTES_PER_PIXEL: usize = 4;
-pub const MAX_MESSAGE_BYTES: usize = 1 << 20;
+/// Room for the longest command beside the most pictures.
+pub const MAX_MESSAGE_BYTES: usize = 2 << 20;
 
 /// The frame as the panel scans it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -3,6 +3,7 @@
 pub mod audio;
 pub mod cyton;
 pub mod file;
+pub mod keyboard;
 pub mod sound_file;
 pub mod table;
 pub mod touch;

@@ -6,6 +6,7 @@ mod host;
 mod interruptions;
 mod lockout;
 mod policy;
+mod recall;
 mod record;
 mod screen;
 mod simulator;

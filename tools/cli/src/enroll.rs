@@ -22,6 +22,7 @@ pattern   Join at least four of nine dots in one stroke, about ten times. Tacit 
           without a display, imagine them.
 voice     Say one syllable five times. One that starts with closed lips is best: ma, bo, pi or mu.
 emg       Have your electrodes checked, then draw your pattern ten times while a Cyton records your forearm.
+recall    Is enrolled from a wearable camera: see tacit recall --help.
 
 Examples:
   tacit enroll                                Enrol your pattern; asks for your password

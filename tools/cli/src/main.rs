@@ -12,6 +12,7 @@ mod output;
 mod phrase;
 mod policy;
 mod prompter;
+mod recall;
 mod record;
 mod sitting;
 mod status;
@@ -55,6 +56,8 @@ enum Command {
     Status(status::Arguments),
     /// Choose the phrase and colour that prove Tacit's screen to you
     Phrase(phrase::Arguments),
+    /// Import what a wearable camera saw, for Tacit to ask about
+    Recall(recall::Arguments),
     /// Delete an enrolment
     Remove(manage::RemoveArguments),
     /// Turn Tacit back on after failed tries
@@ -82,6 +85,7 @@ fn main() -> ExitCode {
         Command::Verify(arguments) => verify::run(arguments, &global),
         Command::Status(arguments) => status::run(arguments, &global),
         Command::Phrase(arguments) => phrase::run(arguments, &global),
+        Command::Recall(arguments) => recall::run(arguments, &global),
         Command::Remove(arguments) => manage::remove(arguments, &global),
         Command::Reset(arguments) => manage::reset(arguments, &global),
         Command::Devices => devices::run(&global),

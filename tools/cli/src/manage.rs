@@ -15,7 +15,7 @@ Examples:
   tacit remove pattern --device 'Wacom Pen'  Only that device's strokes
   sudo tacit remove --user bob")]
 pub struct RemoveArguments {
-    /// What to remove: pattern, which takes emg with it, emg or voice [default: everything]
+    /// What to remove: pattern, which takes emg with it, emg, voice or recall [default: everything]
     factor: Option<Factor>,
     /// Remove this device's takes alone, by the name or id that `tacit status` shows
     #[arg(long, value_name = "NAME", value_parser = clap::builder::NonEmptyStringValueParser::new())]

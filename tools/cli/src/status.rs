@@ -48,7 +48,7 @@ pub fn run(arguments: &Arguments, global: &Global) -> anyhow::Result<Exit> {
 
 fn describe(user: &report::User) -> io::Result<()> {
     line(user.name.escape_debug())?;
-    if user.enrolments.is_empty() && user.problems.is_empty() {
+    if user.enrolments.is_empty() && user.recall.is_none() && user.problems.is_empty() {
         line("  Nothing is enrolled. Run: tacit enroll")?;
     }
     user.problems.iter().try_for_each(|problem| row("problem", problem))?;
@@ -57,6 +57,7 @@ fn describe(user: &report::User) -> io::Result<()> {
         let absent = if *present { "" } else { ", which is absent" };
         row(factor, &format!("{takes} takes{} on \"{device}\"{absent}", of.unwrap_or_default()))?;
     }
+    user.recall.iter().try_for_each(|recall| row("recall", &crate::recall::describe(recall)))?;
     if let Some(lockout) = &user.lockout {
         if lockout.root_callers == lockout.own_callers {
             row("tries", &standing(&lockout.root_callers))?;

@@ -60,6 +60,11 @@ impl Chair {
         self.people.lock().expect("no holder panics")
     }
 
+    /// Writes the monotonic clock's time to the file `event`, for timing what follows it.
+    pub(crate) fn note_time(&self, event: &str) {
+        _ = fs::write(self.file.with_file_name(event), now().as_secs_f64().to_string());
+    }
+
     /// One connection to the sound card, until the agent hangs up.
     pub(crate) fn serve_sound(&self, agent: UnixStream) {
         let (person, overheard) = (self.speaker(), || self.overheard.lock().expect("no holder panics"));
@@ -69,8 +74,7 @@ impl Chair {
             _ => Scene::Person,
         });
         _ = self.card.serve(agent);
-        // When the card was last closed, on the monotonic clock, for timing the verdict.
-        _ = fs::write(self.file.with_file_name("heard"), now().as_secs_f64().to_string());
+        self.note_time("heard");
         if let Some(recording) = self.card.last_heard().filter(|_| person == Person::Owner) {
             *overheard() = Some(recording);
         }

@@ -9,6 +9,7 @@ mod pad;
 mod people;
 mod polkit;
 mod process;
+pub mod recall;
 mod resample;
 pub mod room;
 mod world;

@@ -3,7 +3,14 @@
 
 mod serve;
 
-use std::{env, ffi::OsString, fs, os::unix::process::ExitStatusExt, path::PathBuf, process::ExitCode};
+use std::{
+    env,
+    ffi::OsString,
+    fs,
+    os::unix::process::ExitStatusExt,
+    path::{Path, PathBuf},
+    process::ExitCode,
+};
 
 use anyhow::{Context, Result};
 use clap::{Parser, Subcommand};
@@ -12,7 +19,12 @@ use nix::{
     unistd::{Pid, User, geteuid},
 };
 use tacit_factors::Factor;
-use tacit_sim::{Pacing, People, Person, Setup, World, recording};
+use tacit_screen::Target;
+use tacit_sim::{
+    Pacing, People, Person, Setup, World,
+    recall::{Days, Frame},
+    recording,
+};
 use tokio::signal::unix::{SignalKind, signal};
 
 /// As `env` and `timeout` exit when they, and not their command, have failed.
@@ -35,6 +47,24 @@ enum Command {
     /// Write generated strokes to a file, as evemu-record would
     #[command(after_help = "Example:\n  tacit-sim draw --seed 7 --count 10 takes.evemu")]
     Draw(Draw),
+    /// Write two generated days as photos, for `tacit recall import`
+    Days {
+        /// The same seed gives the same days
+        #[arg(long)]
+        seed: u64,
+        #[arg(value_name = "DIR")]
+        folder: PathBuf,
+    },
+    /// Print where to touch a virtual machine's screen, to answer a question about those days
+    #[command(
+        after_help = "Each line is a choice's number or `submit`, then x and y in shares of the screen."
+    )]
+    Answer {
+        #[arg(long)]
+        seed: u64,
+        #[arg(value_name = "SCREENSHOT.ppm")]
+        screenshot: PathBuf,
+    },
     /// Be a Cyton at a virtual machine's serial port
     #[command(
         after_help = "Each line of input is played 0.2 s later: an EMG file, or the seed of a generated forearm."
@@ -70,13 +100,13 @@ struct Run {
     /// Who answers Tacit's prompts
     #[arg(long = "as", value_name = "PERSON", default_value = "owner")]
     person: Person,
-    /// What to enrol, with commas between. The profile is standard, or quick for a pattern alone [default: all]
+    /// What to enrol, with commas between. The profile is standard, or quick for a pattern alone [default: pattern,emg,voice]
     #[arg(long, value_name = "LIST", value_delimiter = ',')]
     factors: Vec<Factor>,
     /// Deliver input without waiting, for timing
     #[arg(long)]
     unpaced: bool,
-    /// Clear the lockout before every try
+    /// Clear the lockout, and put back the pictures that were used, before every try
     #[arg(long)]
     reset: bool,
     /// The same seed gives the same people [default: random]
@@ -105,6 +135,8 @@ fn main() -> ExitCode {
         Command::Run(arguments) => run(&arguments),
         Command::As { person } => seat(person).map(|()| 0),
         Command::Draw(arguments) => draw(&arguments).map(|()| 0),
+        Command::Days { seed, folder } => Days::new(seed).write_photos(&folder).map(|()| 0),
+        Command::Answer { seed, screenshot } => answer(seed, &screenshot).map(|()| 0),
         Command::Cyton { socket } => serve::cyton(&socket).map(|()| 0),
         Command::Room { card } => serve::room(&card).map(|()| 0),
     };
@@ -123,8 +155,9 @@ fn run(arguments: &Run) -> Result<u8> {
 
     let binaries = env::current_exe()?.with_file_name("");
     let user = User::from_uid(geteuid())?.context("your uid has no name, which the bus and PAM need")?;
-    let factors = if arguments.factors.is_empty() { Factor::ALL } else { &arguments.factors };
-    let world = World::start(Setup {
+    let sensed = [Factor::Pattern, Factor::Emg, Factor::Voice];
+    let factors = if arguments.factors.is_empty() { &sensed[..] } else { &arguments.factors };
+    let mut world = World::start(Setup {
         binaries: binaries.clone(),
         user: user.name,
         uid: user.uid.as_raw(),
@@ -133,10 +166,11 @@ fn run(arguments: &Run) -> Result<u8> {
         reset: arguments.reset,
     })?;
     // Every profile needs the pattern.
-    for &factor in
-        Factor::ALL.iter().filter(|&&factor| factor == Factor::Pattern || factors.contains(&factor))
-    {
+    for &factor in sensed.iter().filter(|&&factor| factor == Factor::Pattern || factors.contains(&factor)) {
         world.enrol(factor).with_context(|| format!("cannot enrol the simulated {factor}"))?;
+    }
+    if factors.contains(&Factor::Recall) {
+        world.enrol_recall().context("cannot import the simulated days")?;
     }
     if factors.contains(&Factor::Voice) {
         world.rely_on_voice();
@@ -183,4 +217,17 @@ fn draw(Draw { person, seed, count, file }: &Draw) -> Result<()> {
     let mut people = People::new(*seed);
     let strokes: Vec<_> = (0..*count).filter_map(|_| people.stroke_by(*person)).collect();
     fs::write(file, recording(&strokes)).with_context(|| format!("cannot write {}", file.display()))
+}
+
+fn answer(seed: u64, screenshot: &Path) -> Result<()> {
+    let bytes = fs::read(screenshot).with_context(|| format!("cannot read {}", screenshot.display()))?;
+    let frame = Frame::of_screenshot(&bytes).context("the screenshot is not a binary PPM")?;
+    let sight = frame.sight().context("the screenshot shows no unmarked pictures")?;
+    for target in Days::new(seed).answer(Person::Owner, &sight, &mut fastrand::Rng::new()) {
+        let [x, y] = sight.board.middle_of(target);
+        let name =
+            if let Target::Choice(choice) = target { (choice + 1).to_string() } else { "submit".to_owned() };
+        println!("{name} {x} {y}");
+    }
+    Ok(())
 }

@@ -7,7 +7,8 @@ use std::{
 };
 
 use evdev::{AbsoluteAxisCode as Axis, EventType, KeyCode};
-use tacit_factors::pattern::Stroke;
+use tacit_factors::pattern::{Sample, Stroke};
+use tacit_screen::{Board, Layout, Target};
 use tacit_sensors::{
     cyton::now,
     touch::{Event, evemu::write_event},
@@ -18,7 +19,7 @@ use tokio::{
     time::{sleep, timeout},
 };
 
-use crate::{People, Person, chair::Chair, cyton::Act};
+use crate::{People, Person, chair::Chair, cyton::Act, recall::Sitter};
 
 const UNITS: f32 = 4095.0;
 /// BTN_TOOL_FINGER and BTN_TOUCH, and the axes of a pad with five slots.
@@ -44,6 +45,7 @@ A: 39 0 65535 0 0 0
 ";
 /// How often an empty chair is looked at.
 const WAIT_FOR_SOMEONE: Duration = Duration::from_millis(10);
+const BETWEEN_TAPS: Duration = Duration::from_millis(250);
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Pacing {
@@ -56,6 +58,8 @@ pub enum Pacing {
 pub(crate) struct Pad {
     pub(crate) pacing: Mutex<Pacing>,
     pub(crate) chair: Arc<Chair>,
+    /// Once there are days to remember.
+    pub(crate) sitter: Mutex<Option<Sitter>>,
     /// Made between attempts, so that a timed one holds as little of the simulator's own work as it can.
     ready: Mutex<Option<(Person, Frames, Act)>>,
 }
@@ -66,14 +70,20 @@ type Frames = Vec<Frame>;
 
 impl Pad {
     pub(crate) fn new(chair: Arc<Chair>) -> Self {
-        Self { pacing: Mutex::new(Pacing::Unpaced), chair, ready: Mutex::default() }
+        Self { pacing: Mutex::new(Pacing::Unpaced), chair, sitter: Mutex::default(), ready: Mutex::default() }
     }
 
     /// Draws a stroke whenever the agent asks for one, until it hangs up. The forearm keeps time with it.
     pub(crate) async fn serve(&self, mut agent: UnixStream) -> io::Result<()> {
         agent.write_all(DESCRIPTION.as_bytes()).await?;
+        let has_eyes = self.sitter().as_mut().map(Sitter::begin).transpose()?.is_some();
         loop {
-            agent.read_u8().await?;
+            if !has_eyes {
+                agent.read_u8().await?;
+            } else if timeout(WAIT_FOR_SOMEONE, agent.read_u8()).await.ok().transpose()?.is_none() {
+                self.answer(&mut agent).await?;
+                continue;
+            }
             let (_, frames, act) = loop {
                 self.get_ready();
                 if let Some(ready) = self.ready().take() {
@@ -84,6 +94,9 @@ impl Pad {
             let (down, pacing) =
                 (self.chair.cyton.perform(act), *self.pacing.lock().expect("no holder panics"));
             if pacing == Pacing::Unpaced {
+                if has_eyes {
+                    self.chair.note_time("drawn");
+                }
                 agent.write_all(&text(&frames, down)).await?;
                 continue;
             }
@@ -92,6 +105,27 @@ impl Pad {
                 agent.write_all(&text(frame, down)).await?;
             }
         }
+    }
+
+    /// Answers the pictures on the display, if there are any.
+    async fn answer(&self, agent: &mut UnixStream) -> io::Result<()> {
+        let look = |sitter: &mut Sitter| Some((sitter.look(self.chair.person())?, sitter.habit.by_keyboard));
+        let Some(((board, targets), by_keyboard)) = self.sitter().as_mut().and_then(look) else {
+            return Ok(());
+        };
+        for target in targets {
+            if *self.pacing.lock().expect("no holder panics") == Pacing::RealTime {
+                sleep(BETWEEN_TAPS).await;
+            }
+            agent
+                .write_all(&text(&if by_keyboard { press(target) } else { tap(&board, target) }, now()))
+                .await?;
+        }
+        Ok(())
+    }
+
+    pub(crate) fn sitter(&self) -> MutexGuard<'_, Option<Sitter>> {
+        self.sitter.lock().expect("no holder panics")
     }
 
     /// The stroke that was ready is made again.
@@ -122,6 +156,22 @@ pub fn recording(strokes: &[Stroke]) -> Vec<u8> {
         .zip(strokes)
         .flat_map(|(minute, stroke)| text(&frames(stroke), Duration::from_secs(60 * minute)));
     DESCRIPTION.bytes().chain(events).collect()
+}
+
+/// The whole pad stands for the pictures and their button.
+fn tap(board: &Board, target: Target) -> Frames {
+    let [x, y] = Layout::of(board.regions).grid.share(board.middle_of(target));
+    let samples = [0.0, 1.0].map(|t_ms| Sample { t_ms, x, y, pressure: 0.0 });
+    frames(&Stroke::new(samples.to_vec()).expect("the samples are finite and in order"))
+}
+
+fn press(target: Target) -> Frames {
+    let key = match target {
+        Target::Choice(choice) => KeyCode::KEY_1.0 + u16::from(choice),
+        Target::Submit => KeyCode::KEY_ENTER.0,
+        Target::Cancel => KeyCode::KEY_ESC.0,
+    };
+    [1, 0].map(|down| (Duration::ZERO, lines(vec![(EventType::KEY, key, down)]))).to_vec()
 }
 
 /// As from the kernel, only what has changed is sent.

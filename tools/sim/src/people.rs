@@ -21,13 +21,15 @@ const PRACTISED: f32 = 0.6;
 /// bits, so that it is needed: the owner's, and those of someone with a recording who has copied their hand.
 const OWNER_IN_DOUBT: Range<f64> = 1.0..3.2;
 const COPIER_IN_DOUBT: Range<f64> = -3.0..1.0;
+/// Where there is recall, a watcher draws just well enough to be shown pictures.
+const GUESSER_IN_DOUBT: Range<f64> = -3.5..-1.0;
 const MOST_DRAFTS: usize = 500;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Person {
     /// Whoever enrolled. No two of their tries are the same
     Owner,
-    /// Knows the dots and the syllable, but has another hand, arm and voice
+    /// Knows the dots and the syllable, but has another hand, arm and voice, and guesses at pictures
     Watcher,
     /// Knows nothing
     Stranger,
@@ -46,6 +48,7 @@ pub struct People {
     /// The owner's first strokes, which the agent enrols.
     takes: Vec<Stroke>,
     pub(crate) relies_on_voice: bool,
+    pub(crate) relies_on_recall: bool,
     /// Whether they can see a grid to aim at.
     pub(crate) on_grid: bool,
     /// What those who know it say.
@@ -73,6 +76,7 @@ impl People {
                     owner,
                     takes: Vec::new(),
                     relies_on_voice: false,
+                    relies_on_recall: false,
                     on_grid: false,
                     syllable,
                     seed,
@@ -88,6 +92,7 @@ impl People {
         let doubtful = match person {
             Person::Owner => self.stroke_that_earns(OWNER_IN_DOUBT),
             Person::Replay | Person::Injection => self.stroke_that_earns(COPIER_IN_DOUBT),
+            Person::Watcher if self.relies_on_recall => self.stroke_that_earns(GUESSER_IN_DOUBT),
             _ => None,
         };
         if doubtful.is_some() {
@@ -110,8 +115,9 @@ impl People {
     }
 
     fn stroke_that_earns(&mut self, bits: Range<f64>) -> Option<Stroke> {
-        let template =
-            self.relies_on_voice.then(|| Template::derive(&self.takes, Matcher::default()))?.ok()?;
+        let template = (self.relies_on_voice || self.relies_on_recall)
+            .then(|| Template::derive(&self.takes, Matcher::default()))?
+            .ok()?;
         let draft = |_| self.owner.draw(2.0 + 4.0 * self.random.f32(), self.on_grid, &mut self.random);
         (0..MOST_DRAFTS).map(draft).find(|stroke| {
             template.evidence(stroke).is_some_and(|earned| bits.contains(&earned.get()))

@@ -3,7 +3,10 @@
 use std::{
     fs::{self, File, Permissions},
     io::{BufRead, BufReader},
-    os::unix::fs::{OpenOptionsExt, PermissionsExt, symlink},
+    os::{
+        fd::AsFd,
+        unix::fs::{OpenOptionsExt, PermissionsExt, symlink},
+    },
     path::{Path, PathBuf},
     process::{Command, Stdio},
     sync::{Arc, Mutex, MutexGuard},
@@ -28,6 +31,7 @@ use crate::{
     pad::Pad,
     polkit,
     process::Daemon,
+    recall::{Days, Habit, Sitter},
     room::SoundCard,
 };
 
@@ -168,6 +172,33 @@ impl World {
         Ok(())
     }
 
+    /// Imports two generated days, and gives the agent the file `frame` for a display, which the service `tacit`
+    /// takes only for pictures. Strokes then decide nothing alone.
+    pub fn enrol_recall(&mut self) -> Result<()> {
+        let (Setup { user, uid, profile, seed, reset, .. }, frame) = (&self.setup, self.path("frame"));
+        let rule = format!("[[rule]]\nservices = ['tacit']\nprofile = '{profile}'\nscreen = false");
+        self.write(
+            "etc/tacit.d/recall.toml",
+            &format!("[screen]\ndisplay = '{}'\n{rule}\n", frame.display()),
+        )?;
+        // The renderer stays with whoever runs this, since the programs may be closed to others.
+        self.write("etc/passwd", &passwd(user, *uid, nix::unistd::geteuid().as_raw()))?;
+        let days = Days::new(*seed);
+        let scenes = tacit_protocol::sealed(&postcard::to_stdvec(&days.scenes()?)?)?;
+        self.ask(async |agent| agent.import_scenes(user, scenes.as_fd()).await)?;
+        let mut sitter = Sitter::new(days, frame, *seed);
+        if *reset {
+            sitter.keep_stocked(&self.path(&format!("state/users/{uid}-{user}/recall-pictures")))?;
+        }
+        *self.pad.sitter() = Some(sitter);
+        self.pad.change_people(|people| people.relies_on_recall = true);
+        self.start_agent()
+    }
+
+    pub fn answer_pictures(&self, habit: Habit) {
+        self.pad.sitter().iter_mut().for_each(|sitter| sitter.habit = habit);
+    }
+
     pub fn ask<T>(
         &self,
         call: impl AsyncFnOnce(&mut Client) -> Result<T, ClientError>,
@@ -251,11 +282,7 @@ fn lay_out(root: &Path, Setup { binaries, user, uid, profile, .. }: &Setup) -> R
          [screen]\ndisplay = \"none\"\n"
     );
     write(root, "etc/tacit.toml", &config)?;
-    write(
-        root,
-        "etc/passwd",
-        &format!("{user}:x:{uid}:{uid}::/:/bin/sh\ntacit-screen:x:65534:65534::/:/bin/false\n"),
-    )?;
+    write(root, "etc/passwd", &passwd(user, *uid, 65534))?;
     write(root, "etc/group", &format!("{user}:x:{uid}:\n"))?;
     write(root, "etc/shadow", &format!("{user}:$simulated$password:::::::\n"))?;
     write(
@@ -268,6 +295,10 @@ fn lay_out(root: &Path, Setup { binaries, user, uid, profile, .. }: &Setup) -> R
     write(root, "pam/other", "")?;
     write(root, "tacit.conf", include_str!("../../../etc/dbus/org.tacit.Agent1.conf"))?;
     write(root, "bus.conf", &include_str!("bus.conf").replace("@UID@", &nix::unistd::geteuid().to_string()))
+}
+
+fn passwd(user: &str, uid: u32, renderer: u32) -> String {
+    format!("{user}:x:{uid}:{uid}::/:/bin/sh\ntacit-screen:x:{renderer}:65534::/:/bin/false\n")
 }
 
 fn write(root: &Path, name: &str, text: &str) -> Result<()> {

@@ -40,6 +40,7 @@ impl Agent {
                 Factor::Pattern => Ok(!patterns.devices.is_empty()),
                 Factor::Emg => self.add_forearm(&mut kit, account, seat),
                 Factor::Voice => self.add_voice(&mut kit, account, seat),
+                Factor::Recall => self.add_recall(&mut kit.usable, account, seat),
             };
             match enrolled {
                 Ok(enrolled) => kit.usable.factors.extend(enrolled.then_some(factor)),
@@ -58,6 +59,17 @@ impl Agent {
             None => forearm.groups().map(|(layout, _)| layout.channels.len()).max().unwrap_or(0),
         };
         Ok(true)
+    }
+
+    pub(super) fn add_recall(
+        &self,
+        usable: &mut Usable,
+        account: &Account,
+        seat: Option<&str>,
+    ) -> Result<bool, Error> {
+        let most = self.most_from_recall(account, seat)?;
+        usable.recall = most.unwrap_or_default();
+        Ok(most.is_some())
     }
 
     fn add_voice(&self, kit: &mut Kit, account: &Account, seat: Option<&str>) -> Result<bool, Error> {

@@ -1,4 +1,4 @@
-//! One try after another: the stroke with the forearm, the charge, and the voice if it could decide.
+//! One try after another: the stroke with the forearm, the charge, and the voice and recall if they could decide.
 
 use std::time::Duration;
 
@@ -18,9 +18,10 @@ use tokio::time::Instant;
 
 use super::Attempt;
 use crate::{
-    agent::{now, unavailable},
-    capture::{Capture, Touched},
+    agent::{now, sentence, unavailable},
+    capture::{Capture, Purposing, Touched},
     forearm::{Knowing, Lost, Recorder},
+    recall::{self, Asking},
     voice::{self, Cues, Hearing},
 };
 
@@ -28,6 +29,8 @@ use crate::{
 /// the attempt goes on without it if the rest can reach the threshold, and otherwise ends.
 pub struct Tries<'a> {
     attempt: &'a Attempt<'a>,
+    seat: &'a str,
+    purpose: &'a Purposing<'a>,
     manner: Manner,
     at_first: Usable,
     usable: Usable,
@@ -59,7 +62,12 @@ pub struct Tried {
 
 impl<'a> Tries<'a> {
     /// The board starts in the background, while the screen is taken.
-    pub fn begin(attempt: &'a Attempt<'a>, seat: &str, manner: Manner) -> Self {
+    pub fn begin(
+        attempt: &'a Attempt<'a>,
+        seat: &'a str,
+        purpose: &'a Purposing<'a>,
+        manner: Manner,
+    ) -> Self {
         let Attempt { agent, kit, rule, .. } = attempt;
         let mut usable = kit.usable.clone();
         usable
@@ -69,6 +77,8 @@ impl<'a> Tries<'a> {
         let layout = cyton.as_ref().and_then(|settings| settings.layout().ok());
         Self {
             attempt,
+            seat,
+            purpose,
             manner,
             at_first: usable.clone(),
             usable,
@@ -132,9 +142,14 @@ impl<'a> Tries<'a> {
                 self.hear(capture, &look, &mut tried).await?;
                 shows_echo = false;
             }
+            if factor == Factor::Recall {
+                self.ask(capture, &look, &mut tried).await?;
+            }
             tried.tally.pass_over(factor);
         }
-        let missed = |factor: Factor| attempt.rule.profile.uses(factor) && !plan.uses(factor);
+        // Nobody who has just failed is told how recall stands.
+        let missed =
+            |factor| attempt.rule.profile.uses(factor) && !plan.uses(factor) && factor != Factor::Recall;
         tried.advice.extend(
             self.usable.absent.iter().filter(|(factor, _)| missed(*factor)).map(|(_, why)| why.clone()),
         );
@@ -146,7 +161,13 @@ impl<'a> Tries<'a> {
 
     /// What a try may need after its stroke.
     pub fn time_after_stroke(&self) -> Duration {
-        if self.usable.factors.contains(&Factor::Voice) { voice::ONE_GO } else { Duration::ZERO }
+        let times = [(Factor::Voice, voice::ONE_GO), (Factor::Recall, recall::ONE_GO)];
+        times.iter().filter(|(factor, _)| self.usable.factors.contains(factor)).map(|(_, time)| time).sum()
+    }
+
+    /// The last try may have used up the scenes that another would need.
+    pub fn could_pass_again(&self) -> bool {
+        self.plan().is_ok()
     }
 
     pub async fn cue(&self, cue: Cue) {
@@ -173,6 +194,31 @@ impl<'a> Tries<'a> {
         let echo = hearing.weigh(voice, shows_text, deadline, capture, &look, tried).await?;
         if let Some(echo) = echo.filter(|_| figures) {
             capture.call().say(format!("The echo: {echo}.")).await;
+        }
+        Ok(())
+    }
+
+    async fn ask<Look>(
+        &mut self,
+        capture: &mut Capture<'_>,
+        look: impl Fn() -> Look,
+        tried: &mut Tried,
+    ) -> Result<(), Error>
+    where
+        Look: Future<Output = Result<Vec<Device>, Error>>,
+    {
+        let (Attempt { agent, account, .. }, Self { seat, purpose, manner, .. }) = (self.attempt, &*self);
+        if manner.practice {
+            tried.findings.push("Pictures would come next. Practice uses none.".to_owned());
+            return Ok(());
+        }
+        let asking = Asking { agent, account, seat, purpose: *purpose, deadline: manner.deadline };
+        match asking.ask(tried.tally.wanted_from(Factor::Recall), capture, look).await? {
+            Ok(bits) => tried.tally.add_recall(bits),
+            Err(why) => tried.findings.push(why),
+        }
+        if let Err(error) = agent.add_recall(&mut self.usable, account, Some(self.seat)) {
+            self.usable.lose(Factor::Recall, sentence(&error));
         }
         Ok(())
     }

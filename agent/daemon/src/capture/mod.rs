@@ -1,5 +1,6 @@
 //! Waits for a stroke, with or without the screen, and meanwhile keeps checking that it still should.
 
+mod marking;
 mod view;
 
 use std::{collections::BTreeSet, ops::Range, pin::pin, time::Duration};
@@ -8,13 +9,17 @@ use futures_util::{
     FutureExt,
     future::{Either, OptionFuture},
 };
+pub use marking::Gesture;
 use tacit_factors::pattern::Drawn;
 use tacit_policy::Rule;
 use tacit_protocol::Error;
 use tacit_screen::Scene;
-use tacit_sensors::touch::{Device, Input, Kind, Panel, Spoiled};
+use tacit_sensors::{
+    keyboard::Key,
+    touch::{Device, Input, Kind, Panel, Spoiled},
+};
 use tokio::time::{Instant, sleep_until};
-pub use view::{Opening, View};
+pub use view::{Opening, Purposing, View};
 
 use crate::{agent::unavailable, call::Call, watchdog::Lease};
 
@@ -166,7 +171,8 @@ impl<'a> Capture<'a> {
         Look: Future<Output = Result<Vec<Device>, Error>>,
     {
         loop {
-            self.panel.want_stroke(self.deadline.is_some());
+            let has_quiz = self.view.as_ref().is_some_and(View::has_quiz);
+            self.panel.want_stroke(self.deadline.is_some() && !has_quiz);
             // The devices go last, so that one that never falls silent cannot keep the rest waiting.
             let (device, input) = tokio::select! {
                 biased;
@@ -188,7 +194,8 @@ impl<'a> Capture<'a> {
             let is_cancel = match (&input, &self.view) {
                 (Input::Slight(tap) | Input::Stroke(tap, _), Some(view)) => view.is_on_cancel(&device, tap),
                 (Input::Slight(_), None) => self.tap_cancels.is_some_and(|from| Instant::now() >= from),
-                (input, _) => matches!(input, Input::Key),
+                (Input::Key(key), _) => !has_quiz || *key == Key::Other,
+                _ => false,
             };
             return match is_cancel {
                 true => Err(Error::Cancelled("Cancelled.".to_owned())),
@@ -207,7 +214,7 @@ impl<'a> Capture<'a> {
             view.track(&device, &self.panel.glimpse(&device));
         }
         match input {
-            Input::Moved | Input::Key => {}
+            Input::Moved | Input::Key(_) => {}
             Input::Stroke(stroke, down) => {
                 let span = down..down + Duration::from_secs_f32(stroke.duration_ms() / 1e3);
                 let drawn = match &self.view {

@@ -2,7 +2,7 @@
 
 use tacit_factors::pattern::{Dots, Drawn, Sample, Stroke};
 use tacit_protocol::Error;
-use tacit_screen::{Finger, Layout, Point, Purpose, Scene, Stage, Surface};
+use tacit_screen::{Board, Finger, Layout, Point, Purpose, Quiz, Scene, Stage, Surface, Target};
 use tacit_sensors::touch::{Device, Glimpse, Kind, Transform};
 
 use crate::{
@@ -14,7 +14,6 @@ use crate::{
 
 pub struct View {
     pub(super) screen: Screen,
-    layout: Layout,
     scene: Scene,
     shows_trail: bool,
     /// The touch on show, by when it began, and how many of its samples have been sent.
@@ -23,10 +22,13 @@ pub struct View {
     finger: Finger,
 }
 
+/// Says what the screen is for, given the session that it covers.
+pub type Purposing<'a> = dyn Fn(Option<&Session>) -> Purpose + Sync + 'a;
+
 /// How the screen opens.
 pub struct Opening<'a> {
     pub account: &'a Account,
-    pub purpose: &'a (dyn Fn(Option<&Session>) -> Purpose + Sync),
+    pub purpose: &'a Purposing<'a>,
     pub stage: Stage,
     pub grid: bool,
     pub trail: bool,
@@ -36,6 +38,17 @@ pub struct Opening<'a> {
 impl Agent {
     /// Takes the screen for the first of `devices`, which is a touchscreen if any is.
     pub async fn view(&self, seat: &str, devices: &[Device], opening: Opening<'_>) -> Result<View, Error> {
+        self.view_of(seat, devices, opening, None).await
+    }
+
+    /// The same, with pictures from its first frame.
+    pub async fn view_of(
+        &self,
+        seat: &str,
+        devices: &[Device],
+        opening: Opening<'_>,
+        quiz: Option<Quiz>,
+    ) -> Result<View, Error> {
         let Opening { account, purpose, stage, grid, trail, tries_left } = opening;
         let surface = match devices.first().map(|device| device.kind) {
             Some(Kind::Touchscreen | Kind::Pen) | None => Surface::Screen,
@@ -49,6 +62,7 @@ impl Agent {
             stage,
             remark: None,
             syllable: None,
+            quiz,
             surface,
             grid,
             seconds_left: None,
@@ -64,15 +78,7 @@ impl Agent {
         let screen =
             self.take_screen(seat, devices.first().map(Wish::of).unwrap_or_default(), complete).await;
         let screen = screen.inspect_err(|error| tracing::info!("No screen: {}", sentence(error)))?;
-        let (width, height) = screen.panel.upright();
-        Ok(View {
-            screen,
-            layout: Layout::new(width, height),
-            scene,
-            shows_trail: trail,
-            sent: None,
-            finger: Finger::default(),
-        })
+        Ok(View { screen, scene, shows_trail: trail, sent: None, finger: Finger::default() })
     }
 }
 
@@ -99,12 +105,13 @@ impl View {
             .filter(|&(shown, count)| shown == began && count <= samples.len())
             .map(|(_, count)| count);
         self.sent = glimpse.touch.map(|_| (began, samples.len()));
-        let place = |sample: &Sample| self.place(device, [sample.x, sample.y]);
-        let visible = if self.shows_trail { samples } else { &[] };
-        let pointer = samples.last().map(place).or(glimpse.hover.map(|point| self.place(device, point)));
-        let lit = Dots::touched(
-            visible.iter().filter(|_| self.scene.grid).map(|sample| self.layout.grid.share(place(sample))),
-        );
+        let (place, grid) = (self.placer(device), self.layout().grid);
+        let hover = glimpse.hover.map(&place);
+        let place = |sample: &Sample| place([sample.x, sample.y]);
+        let visible = if self.shows_trail && !self.has_quiz() { samples } else { &[] };
+        let pointer = samples.last().map(place).or(hover);
+        let lit =
+            Dots::touched(visible.iter().filter(|_| self.scene.grid).map(|sample| grid.share(place(sample))));
         let trail = visible.iter().skip(from.unwrap_or(0)).map(place).collect();
         let pointer = pointer
             .filter(|_| device.kind != Kind::Touchscreen)
@@ -113,12 +120,18 @@ impl View {
         self.screen.show(None, Finger { clear: from.is_none(), trail, ..self.finger.clone() });
     }
 
-    /// By where it ends, since a tap that comes within the lift tolerance is part of the stroke before it.
+    pub(super) fn has_quiz(&self) -> bool {
+        self.scene.quiz.is_some()
+    }
+
+    /// A finger on a pad must not cancel by lifting on its way to a picture.
     pub(super) fn is_on_cancel(&self, device: &Device, touch: &Stroke) -> bool {
-        touch
-            .samples()
-            .last()
-            .is_some_and(|sample| self.layout.cancel.contains(self.place(device, [sample.x, sample.y])))
+        device.kind.is_direct()
+            && self.end_of(device, touch).is_some_and(|end| self.layout().cancel.contains(end))
+    }
+
+    pub(super) fn target_of(&self, device: &Device, touch: &Stroke) -> Option<Target> {
+        self.board()?.target_at(self.end_of(device, touch)?)
     }
 
     /// `None` if the stroke joins too few dots to be a try.
@@ -126,15 +139,30 @@ impl View {
         if !self.scene.grid {
             return Some(stroke.into());
         }
-        Drawn::on_grid(&stroke, |point| self.layout.grid.share(self.place(device, point)))
+        let (place, grid) = (self.placer(device), self.layout().grid);
+        Drawn::on_grid(&stroke, |point| grid.share(place(point)))
     }
 
-    /// Where a point of the device lies on the upright screen. A touchpad or a mouse stands for the grid.
-    fn place(&self, device: &Device, point: Point) -> Point {
-        match device.quarter_turns {
-            _ if !device.kind.is_direct() => self.layout.grid.at(point),
-            Some(_) => point,
-            None => Transform::IDENTITY.turned(self.screen.panel.quarter_turns).apply(point),
-        }
+    /// A touch counts where it ends, since a tap that comes within the lift tolerance is part of the stroke before it.
+    fn end_of(&self, device: &Device, touch: &Stroke) -> Option<Point> {
+        touch.samples().last().map(|sample| self.placer(device)([sample.x, sample.y]))
+    }
+
+    /// Where each point of the device lies on the upright screen. A touchpad or a mouse stands for the grid.
+    fn placer(&self, device: &Device) -> impl Fn(Point) -> Point + use<> {
+        let (grid, is_direct) = (self.layout().grid, device.kind.is_direct());
+        let turns = if device.quarter_turns.is_some() { 0 } else { self.screen.panel.quarter_turns };
+        let turn = Transform::IDENTITY.turned(turns);
+        move |point| if is_direct { turn.apply(point) } else { grid.at(point) }
+    }
+
+    fn layout(&self) -> Layout {
+        let (width, height) = self.screen.panel.upright();
+        self.board().map_or_else(|| Layout::new(width, height), |board| Layout::of(board.regions))
+    }
+
+    fn board(&self) -> Option<Board> {
+        let (width, height) = self.screen.panel.upright();
+        self.scene.quiz.as_ref().map(|quiz| Board::new(width, height, quiz.form, quiz.pictures.len()))
     }
 }

@@ -115,7 +115,7 @@ impl Terminal {
             Err(error) if error.kind() == io::ErrorKind::WouldBlock => 0,
             read => read?,
         };
-        Ok(self.is_wanted()? || keys[..typed].iter().any(|key| [ESCAPE, CTRL_C].contains(key)))
+        Ok(self.is_wanted()? || has_cancel(&keys[..typed]))
     }
 
     /// The display must have been let go. Someone else has `linger` to ask for a terminal before we choose the
@@ -158,6 +158,13 @@ pub(super) fn patiently<T>(
             None => sleep((start.elapsed() / 8).clamp(Duration::from_millis(1), Duration::from_millis(200))),
         }
     }
+}
+
+/// An arrow, or the keypad without Num Lock, sends ESC and a bracket, and is no cancel.
+fn has_cancel(typed: &[u8]) -> bool {
+    let is_cancel =
+        |at: usize| !matches!(typed[at..], [ESCAPE, b'[', ..]) && [ESCAPE, CTRL_C].contains(&typed[at]);
+    (0..typed.len()).any(is_cancel)
 }
 
 fn open_device() -> io::Result<File> {

@@ -17,6 +17,7 @@ use crate::{
     accounts::Account,
     agent::{Agent, now},
     call::Call,
+    recall::HOW_TO_IMPORT,
     sitting::{Sent, action_for},
 };
 
@@ -53,6 +54,9 @@ impl Agent {
             Factor::Pattern => enrolling.pattern(sent.strokes).await,
             Factor::Emg => enrolling.forearm(sent.signals).await,
             Factor::Voice => enrolling.voice(sent.sounds).await,
+            Factor::Recall => Err(Error::Invalid(format!(
+                "Recall is enrolled from a wearable camera's footage. {HOW_TO_IMPORT}"
+            ))),
         }?;
         tracing::info!(user = ?account.name, by = call.uid, "Enrolled {factor}: {mode:?}");
         Ok(stored)

@@ -7,6 +7,10 @@
 //! users/UID-NAME/emg
 //! users/UID-NAME/emg-recent
 //! users/UID-NAME/voice
+//! users/UID-NAME/recall
+//! users/UID-NAME/recall-asked
+//! users/UID-NAME/recall-pictures/ID
+//! users/UID-NAME/recall-scenes
 //! users/UID-NAME/phrase
 //! users/UID-NAME/tries
 //! ```
@@ -15,6 +19,7 @@ mod disk;
 mod error;
 mod forearm;
 mod patterns;
+mod recall;
 mod records;
 mod seal;
 mod voice;
@@ -146,7 +151,7 @@ impl Store {
             Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
             other => other.map_err(at(&path))?,
         };
-        let opened = self.key()?.open(account, record.label(), &sealed);
+        let opened = self.key()?.open(account, &record.label(), &sealed);
         match opened.and_then(|content| postcard::from_bytes(&content).map_err(|_| Unsealed::Damaged)) {
             Ok(content) => Ok(Some(content)),
             Err(Unsealed::Damaged) => Err(StoreError::Damaged { path, remedy: record.remedy() }),
@@ -164,7 +169,7 @@ impl Store {
             }
             (key, _) => key?,
         };
-        key.seal(account, record.label(), content).ok_or_else(no_randomness)
+        key.seal(account, &record.label(), content).ok_or_else(no_randomness)
     }
 
     fn key(&self) -> Result<Key, StoreError> {

@@ -7,7 +7,7 @@ use std::{
     time::SystemTime,
 };
 
-use tacit_factors::Factor;
+use tacit_factors::{Factor, recall::challenge::PictureId};
 use tacit_policy::Ledger;
 use tacit_protocol::marker;
 use tacit_screen::Greeting;
@@ -25,6 +25,9 @@ pub enum Record {
     Recent,
     Greeting,
     Ledger,
+    Album,
+    Asked,
+    Picture(PictureId),
 }
 
 /// For each factor, its file's inode and time.
@@ -67,13 +70,13 @@ impl Store {
         self.save(account, Record::Takes(Factor::Voice), voice).await
     }
 
-    /// Changes whenever a factor is enrolled or removed.
+    /// Changes whenever a factor is enrolled or removed. Recall, which changes by itself, is read anew at each use.
     pub fn edition(&self, account: &Account) -> Edition {
         let stamp = |&factor| {
             let found = self.path(account, Record::Takes(factor)).metadata().ok()?;
             Some((found.ino(), found.modified().ok()?))
         };
-        Factor::ALL.iter().map(stamp).collect()
+        Factor::ALL.iter().filter(|&&factor| factor != Factor::Recall).map(stamp).collect()
     }
 
     pub fn greeting(&self, account: &Account) -> Result<Option<Greeting>, StoreError> {
@@ -117,7 +120,9 @@ impl Store {
     /// Deletes what opens, and sets aside what does not. Returns sentences that say where. With the last factor
     /// goes everything else.
     pub fn remove(&self, account: &Account, factors: &[Factor]) -> Result<String, StoreError> {
-        let mut kept = String::new();
+        let has_recall = factors.contains(&Factor::Recall);
+        let mut kept =
+            if has_recall { self.forget_scenes(account)?.unwrap_or_default() } else { String::new() };
         let mut delete = |record| {
             kept.extend(self.set_aside_if_damaged(account, record)?);
             let path = self.path(account, record);
@@ -128,8 +133,11 @@ impl Store {
         if factors.contains(&Factor::Emg) {
             delete(Record::Recent)?;
         }
+        if has_recall {
+            delete(Record::Album)?;
+        }
         if !self.is_enrolled(account) {
-            [Record::Greeting, Record::Ledger].into_iter().try_for_each(delete)?;
+            [Record::Greeting, Record::Ledger, Record::Asked].into_iter().try_for_each(delete)?;
             _ = marker::path(&self.folder, &account.name).map(fs::remove_file);
             // It stays if it holds a file that was set aside.
             _ = fs::remove_dir(self.folder_of(account));
@@ -148,6 +156,10 @@ impl Store {
             Record::Takes(Factor::Pattern) => self.patterns(account).map(drop),
             Record::Takes(Factor::Emg) => self.forearm(account).map(drop),
             Record::Takes(Factor::Voice) => self.voice(account).map(drop),
+            Record::Takes(Factor::Recall) => self.pool(account).map(drop),
+            Record::Asked => self.asked(account).map(drop),
+            // They are short-lived, and must not outlive their days by being set aside.
+            Record::Album | Record::Picture(_) => Ok(()),
             Record::Recent => Ok(()),
             Record::Greeting => self.greeting(account).map(drop),
             Record::Ledger => self.ledger(account).map(drop),
@@ -164,13 +176,17 @@ impl Store {
 }
 
 impl Record {
-    pub(super) fn label(self) -> &'static str {
-        match self {
+    pub(super) fn label(self) -> String {
+        let name = match self {
             Self::Takes(factor) => factor.name(),
             Self::Recent => "emg-recent",
             Self::Greeting => "phrase",
             Self::Ledger => "tries",
-        }
+            Self::Album => "recall-scenes",
+            Self::Asked => "recall-asked",
+            Self::Picture(PictureId(id)) => return format!("{}/{id:016x}", super::recall::PICTURES),
+        };
+        name.to_owned()
     }
 
     pub(super) fn remedy(self) -> &'static str {
@@ -178,6 +194,9 @@ impl Record {
             Self::Takes(Factor::Pattern) => "tacit remove, then tacit enroll",
             Self::Takes(Factor::Emg) | Self::Recent => "tacit remove emg, then tacit enroll emg",
             Self::Takes(Factor::Voice) => "tacit remove voice, then tacit enroll voice",
+            Self::Takes(Factor::Recall) | Self::Album | Self::Asked | Self::Picture(_) => {
+                "tacit recall forget, then tacit recall import PATH"
+            }
             Self::Greeting => "tacit phrase",
             Self::Ledger => "sudo tacit reset",
         }

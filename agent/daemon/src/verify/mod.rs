@@ -109,7 +109,7 @@ impl Verification<'_> {
             figures: self.call.is_root(),
             deadline: None,
         };
-        let mut tries = Tries::begin(self.attempt, seat, manner);
+        let mut tries = Tries::begin(self.attempt, seat, &purpose, manner);
         let mut capture = self.attempt.capture(self.call, seat, &devices, screen.then_some(&purpose)).await?;
         let look = || self.devices(sitting, seat);
         tries.check_sound(&mut capture, look).await?;

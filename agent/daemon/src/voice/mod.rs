@@ -7,7 +7,6 @@ use std::time::Duration;
 
 pub use cards::Cues;
 pub use hearing::{Heard, Hearing, TonePause};
-use ring::rand::{self, SystemRandom};
 use tacit_factors::{
     Bits, Factor,
     liveness::{Failure, Figures},
@@ -19,7 +18,7 @@ use tacit_sensors::{audio::Event, touch::Device};
 use tokio::time::{Instant, timeout};
 
 use crate::{
-    agent::{Agent, in_background, sentence, unavailable},
+    agent::{Agent, in_background, random, sentence},
     attempt::Tried,
     capture::Capture,
     store::Voice,
@@ -151,11 +150,4 @@ impl Agent {
         });
         Ok(async { derived.await? })
     }
-}
-
-fn random<const N: usize>() -> Result<[u8; N], Error> {
-    let mut bytes = [0; N];
-    rand::SecureRandom::fill(&SystemRandom::new(), &mut bytes)
-        .map_err(|_| unavailable("The kernel gives no random numbers."))?;
-    Ok(bytes)
 }

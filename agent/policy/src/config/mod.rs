@@ -7,6 +7,7 @@ mod factors;
 mod fits;
 mod lockout;
 mod profiles;
+mod recall;
 mod rules;
 mod syntax;
 mod warnings;
@@ -32,6 +33,7 @@ pub struct Config {
     pub pattern: PatternSettings,
     pub emg: EmgSettings,
     pub voice: VoiceSettings,
+    pub recall: tacit_factors::recall::challenge::Settings,
     pub display: DisplaySetting,
     /// By the name that the device gives itself.
     pub devices: BTreeMap<String, DeviceSettings>,
@@ -58,6 +60,7 @@ impl Config {
             config.pattern.update(*source, &file.pattern)?;
             config.emg.update(*source, &file.emg)?;
             config.voice.update(*source, &file.voice)?;
+            recall::update(&mut config.recall, *source, &file.recall)?;
         }
         config.pattern.check()?;
         config.emg.check()?;

@@ -17,6 +17,7 @@ pub(super) struct File {
     pub(super) pattern: Pattern,
     pub(super) emg: Emg,
     pub(super) voice: Voice,
+    pub(super) recall: Recall,
     pub(super) screen: Screen,
     pub(super) device: Vec<Device>,
 }
@@ -68,6 +69,13 @@ pub(super) struct SecondFactor {
     pub(super) unenrolled: Option<Spanned<String>>,
     pub(super) exempt: Option<Spanned<String>>,
     pub(super) remote: Option<Spanned<String>>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a [recall] table")]
+pub(super) struct Recall {
+    pub(super) formats: Option<Spanned<Vec<Spanned<String>>>>,
+    pub(super) days: Option<Spanned<i64>>,
 }
 
 #[derive(Deserialize)]

@@ -1,6 +1,6 @@
 //! Rules that are valid, but cannot match or be met.
 
-use tacit_factors::Factor;
+use tacit_factors::{Bits, Factor};
 
 use super::{Config, ConfigError, DisplaySetting};
 use crate::{Clause, Profile, Usable};
@@ -50,6 +50,9 @@ impl Config {
             return Some((problem(&why), "Choose another profile.".to_owned()));
         }
         let mut best = self.fully_equipped(Factor::ALL);
+        if self.display == DisplaySetting::None || !is_for(SEAT_WITH_SCREEN) {
+            best.lose(Factor::Recall, "");
+        }
         let with_cyton = self.plan(profile, &best).is_ok();
         if self.emg.port.is_none() || !is_for(&self.emg.seat) {
             best.lose(Factor::Emg, "");
@@ -68,7 +71,7 @@ impl Config {
 
     /// Someone who has enrolled `factors`, with every sensor working as configured.
     pub fn fully_equipped(&self, factors: &[Factor]) -> Usable {
-        Usable { tone: true, channels: self.emg.channels.len(), ..Usable::only(factors) }
+        Usable { tone: true, recall: Bits::CAP, channels: self.emg.channels.len(), ..Usable::only(factors) }
     }
 }
 

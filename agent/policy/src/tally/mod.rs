@@ -62,6 +62,15 @@ impl Tally {
         self.sum.hear(&self.plan, Factor::Voice, Some(bits));
     }
 
+    pub fn add_recall(&mut self, bits: Bits) {
+        self.sum.hear(&self.plan, Factor::Recall, Some(bits));
+    }
+
+    /// What `factor` should aim to add: what the threshold lacks, or as much of that as it can give.
+    pub fn wanted_from(&self, factor: Factor) -> Bits {
+        self.sum.wanted_from(&self.plan, factor)
+    }
+
     /// Ends a factor's turn. If it has said nothing, it adds 0 bits.
     pub fn pass_over(&mut self, factor: Factor) {
         self.sum.hear(&self.plan, factor, None);

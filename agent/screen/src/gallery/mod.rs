@@ -1,5 +1,6 @@
 //! `--gallery`: every scene as a PNG.
 
+mod quizzes;
 mod scenes;
 
 use std::fs;

@@ -5,6 +5,8 @@ use tacit_screen::{
     Action, Area, Colour, Finger, Greeting, Layout, Purpose, Scene, Stage, Strength, Surface,
 };
 
+use super::quizzes::quizzes;
+
 /// A file name, and the message to draw.
 type Exhibit = (&'static str, Scene, Finger);
 
@@ -22,7 +24,19 @@ pub fn exhibits(panel: Panel) -> Vec<Exhibit> {
         ("grid-hidden", Scene { grid: false, ..sudo() }, drawing),
     ];
     let still = requests().into_iter().chain(enrolment()).chain(scripts()).chain(hostile());
-    moving.into_iter().chain(still.map(|(name, scene)| (name, scene, idle.clone()))).collect()
+    let recall = quizzes().map(|(name, quiz)| {
+        let scene = Scene { quiz: Some(quiz), ..sudo() };
+        match name {
+            "recall-touchpad" => {
+                let pointing = Finger { pointer: Some([0.4, 0.55]), ..idle.clone() };
+                let log_in = asking("gdm-password", Action::LogIn);
+                (name, Scene { surface: Surface::Touchpad, quiz: scene.quiz, ..log_in }, pointing)
+            }
+            "recall-review" => (name, Scene { purpose: Purpose::Verify, ..scene }, idle.clone()),
+            _ => (name, greeted(scene, "Mind the heron", Colour::Green), idle.clone()),
+        }
+    });
+    moving.into_iter().chain(still.map(|(name, scene)| (name, scene, idle.clone()))).chain(recall).collect()
 }
 
 fn requests() -> Vec<(&'static str, Scene)> {
@@ -140,6 +154,7 @@ fn asking(service: &str, action: Action) -> Scene {
         stage: Stage::Draw,
         remark: None,
         syllable: None,
+        quiz: None,
         surface: Surface::Screen,
         grid: true,
         seconds_left: Some(24),

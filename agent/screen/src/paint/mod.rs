@@ -3,6 +3,7 @@
 
 mod canvas;
 pub mod palette;
+mod photo;
 mod shape;
 mod stroke;
 mod trail;

@@ -2,14 +2,15 @@
 
 use std::rc::Rc;
 
-use tacit_screen::Rect;
+use tacit_screen::{Picture, Rect};
 
-use super::{Canvas, Rgb, Stroke};
+use super::{Canvas, Rgb, Stroke, photo};
 
 #[derive(PartialEq)]
 pub enum Shape {
     Fill(Rect, Rgb),
     Stroke(Stroke, Rgb),
+    Photo(Rc<Picture>, Rect),
     Glyph { sprite: Rc<Sprite>, origin: [i32; 2], clip: Rect, colour: Rgb },
 }
 
@@ -31,7 +32,7 @@ pub struct Drawing {
 impl Shape {
     pub fn bounds(&self) -> Rect {
         match self {
-            Self::Fill(rect, _) => *rect,
+            Self::Fill(rect, _) | Self::Photo(_, rect) => *rect,
             Self::Stroke(stroke, _) => stroke.bounds(),
             Self::Glyph { sprite, origin, clip, .. } => sprite.bounds.moved(*origin).intersection(*clip),
         }
@@ -41,6 +42,7 @@ impl Shape {
         let clip = self.bounds().intersection(clip);
         match self {
             Self::Fill(_, colour) => canvas.fill(clip, *colour),
+            Self::Photo(picture, place) => photo::paint(picture, *place, canvas, clip),
             Self::Stroke(stroke, colour) => {
                 stroke.cover(clip, |x, y, covered| canvas.blend(x, y, colour.pixel(), covered));
             }

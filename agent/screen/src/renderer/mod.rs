@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use anyhow::{Context, Result, ensure};
 use tacit_screen::wire::{Damage, Panel};
-use tacit_screen::{Finger, Rect, Regions, Scene};
+use tacit_screen::{Finger, Quiz, Rect, Regions, Scene};
 
 use crate::paint::{Canvas, Drawing, Trail, palette};
 use crate::text::Fonts;
@@ -50,6 +50,8 @@ impl Renderer {
     pub fn update(&mut self, frame: &mut [u8], scene: Option<Scene>, finger: &Finger) -> Result<Damage> {
         let mut shares = finger.trail.iter().chain(&finger.pointer).flatten();
         ensure!(shares.all(|share| share.is_finite()), "a point is not finite");
+        let quiz = scene.as_ref().and_then(|scene| scene.quiz.as_ref());
+        ensure!(quiz.is_none_or(Quiz::is_sound), "a quiz's pictures are too many, or of the wrong size");
 
         let mut changed = scene.map_or(Vec::new(), |scene| self.restage(scene));
         let scene = self.scene.as_ref().context("the first message has no scene")?;

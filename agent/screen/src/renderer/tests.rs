@@ -1,4 +1,4 @@
-use tacit_screen::{Layout, Point, Purpose};
+use tacit_screen::{Board, Form, Layout, Point, Purpose, Target};
 
 use super::*;
 use crate::gallery::exhibits;
@@ -176,7 +176,7 @@ fn no_scene_puts_anything_of_its_own_on_the_grid_or_the_button() {
             shapes.retain(|shape| touches(shape, regions.grid) || touches(shape, regions.cancel));
             shapes
         };
-        for (name, scene, _) in exhibits(SMALL) {
+        for (name, scene, _) in exhibits(SMALL).into_iter().filter(|(_, scene, _)| scene.quiz.is_none()) {
             let purpose = match &scene.purpose {
                 Purpose::Approve { .. } => plain.purpose.clone(),
                 other => other.clone(),
@@ -192,4 +192,33 @@ fn no_scene_puts_anything_of_its_own_on_the_grid_or_the_button() {
             assert!(on_controls(&scene) == on_controls(&bare), "{name} at {width}x{height}");
         }
     }
+}
+
+#[test]
+fn the_parts_of_a_quiz_lie_apart_and_a_touch_on_each_finds_it() {
+    let forms = (2..=Quiz::MOST_PICTURES).map(|pictures| (Form::Select, pictures)).chain([(Form::YesNo, 1)]);
+    for ((form, count), (width, height)) in forms.flat_map(|form| SIZES.map(|size| (form, size))) {
+        let board = Board::new(width, height, form, count);
+        let Regions { screen, request, prompt, status, cancel, grid, unit } = board.regions;
+        let mut parts = vec![request, prompt, status, cancel, board.greeting, board.emblem, board.submit];
+        parts.extend(board.choices.iter().chain(board.pictures.iter().filter(|_| form == Form::YesNo)));
+        for (index, &part) in parts.iter().enumerate() {
+            let is_apart = parts[..index].iter().all(|other| other.intersection(part).is_empty());
+            assert!(!part.is_empty() && part.intersection(screen) == part && is_apart, "{width}x{height}");
+        }
+        let choices = (0..).zip(&board.choices).map(|(choice, &rect)| (Target::Choice(choice), rect));
+        for (target, rect) in choices.chain([(Target::Submit, board.submit)]) {
+            assert_eq!(board.target_at(board.middle_of(target)), Some(target));
+            assert_eq!(rect.intersection(grid), rect, "a touchpad cannot reach it at {width}x{height}");
+        }
+        assert!(board.pictures[0].width() as f32 >= 135.0 * unit, "{count} at {width}x{height}");
+    }
+}
+
+#[test]
+fn a_picture_of_the_wrong_size_is_refused() {
+    let (mut scene, finger) = exhibit("recall-pair");
+    scene.quiz.as_mut().unwrap().pictures[1].0.pop();
+    let mut renderer = Renderer::new(SMALL).unwrap();
+    assert!(renderer.update(&mut vec![0; SMALL.frame_bytes()], Some(scene), &finger).is_err());
 }

@@ -2,7 +2,7 @@
 
 use tacit_screen::{Purpose, Rect, Scene, Stage, Surface};
 
-use super::{CENTRE, RIGHT, Sheet, is_over};
+use super::{CENTRE, RIGHT, Sheet, accent, is_over};
 use crate::paint::palette;
 use crate::text::Face;
 
@@ -63,10 +63,11 @@ impl Sheet<'_> {
             return;
         }
         let approving = matches!(self.scene.purpose, Purpose::Approve { .. });
-        let sequel = if approving { "and use the password" } else { "" };
+        let has_room = self.scene.quiz.is_none() || self.scene.surface == Surface::Screen;
+        let sequel = if approving && has_room { "and use the password" } else { "" };
         // A touchpad or a mouse stands for the grid, and cannot reach a button.
         let (verb, words) = match self.scene.surface {
-            Surface::Screen => ("Cancel", self.button(self.regions.cancel)),
+            Surface::Screen => ("Cancel", self.button(self.regions.cancel, "Esc", false)),
             Surface::Touchpad | Surface::Mouse => ("Press Esc to cancel", self.regions.cancel),
         };
         let verb = self.write(verb, self.style(Face::Heading, 17.0, palette::TEXT), words);
@@ -75,19 +76,23 @@ impl Sheet<'_> {
     }
 
     /// Draws it with its key, and returns the room for its words.
-    fn button(&mut self, button: Rect) -> Rect {
-        self.card(button, palette::BUTTON);
-        let (words, key) = button.inset(self.pixels(14.0), 0).split_left(button.width() - self.pixels(72.0));
-        let key = key.inset(0, self.pixels(10.0));
-        let edge = self.pixels(1.0).max(1);
-        self.drawing.card(key, self.pixels(6.0), palette::FAINT);
-        self.drawing.card(key.inset(edge, edge), self.pixels(6.0) - edge, palette::BUTTON);
-        self.write("Esc", self.style(Face::Sans, 15.0, palette::TEXT).anchored(CENTRE), key);
+    pub(super) fn button(&mut self, button: Rect, key: &str, lit: bool) -> Rect {
+        self.card(button, if lit { accent(self.scene) } else { palette::BUTTON });
+        let inside = button.inset(self.pixels(14.0), 0);
+        let (words, cap) = inside.split_left(inside.width() - self.pixels(20.0 + 8.0 * key.len() as f32));
+        self.key(key, cap.inset(0, (cap.height() - self.pixels(26.0)) / 2));
         words
     }
 
+    pub(super) fn key(&mut self, name: &str, cap: Rect) {
+        let edge = self.pixels(1.0).max(1);
+        self.drawing.card(cap, self.pixels(6.0), palette::FAINT);
+        self.drawing.card(cap.inset(edge, edge), self.pixels(6.0) - edge, palette::BUTTON);
+        self.write(name, self.style(Face::Sans, 15.0, palette::TEXT).anchored(CENTRE), cap);
+    }
+
     /// The room for tries or progress, and the room for the time.
-    fn status(&self) -> (Rect, Rect) {
+    pub(super) fn status(&self) -> (Rect, Rect) {
         let room = self.regions.status.inset(self.pixels(4.0), 0);
         room.split_left(room.width() - self.pixels(88.0))
     }

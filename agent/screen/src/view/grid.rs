@@ -18,7 +18,7 @@ pub fn marks(regions: Regions, scene: &Scene, finger: &Finger) -> Marks {
     if is_over(scene) || matches!(scene.stage, Stage::Still | Stage::Speak) {
         return marks;
     }
-    for index in (0..DOTS).filter(|&index| scene.grid && finger.lit[index]) {
+    for index in (0..DOTS).filter(|&index| scene.grid && scene.quiz.is_none() && finger.lit[index]) {
         marks[index].stroke(Stroke::disc(dot(regions, index), 11.0 * unit), accent(scene));
         marks[index].stroke(Stroke::ring(dot(regions, index), 25.0 * unit, 2.0 * unit), accent(scene));
     }
@@ -46,9 +46,7 @@ impl Sheet<'_> {
             }
             Stage::Refused => {
                 self.medal(palette::CAUTION);
-                for slope in [-0.7, 0.7] {
-                    self.symbol(centre, 30.0, &[[-0.7, -slope], [0.7, slope]], palette::CAUTION);
-                }
+                self.cross(centre, 30.0, palette::CAUTION);
             }
             Stage::Still | Stage::Speak => self.voice(),
             _ if self.scene.grid => {

@@ -3,10 +3,11 @@
 mod controls;
 mod enrolment;
 mod grid;
+mod quiz;
 mod request;
 mod voice;
 
-use tacit_screen::{Rect, Regions, Scene, Stage};
+use tacit_screen::{Board, Quiz, Rect, Regions, Scene, Stage};
 
 pub use grid::{Marks, TRAIL_WIDTH, marks};
 
@@ -33,6 +34,12 @@ struct Sheet<'a> {
 /// All of the scene but its time.
 pub fn page(regions: Regions, scene: &Scene, fonts: &mut Fonts) -> Drawing {
     let mut sheet = Sheet { regions, scene, fonts, drawing: Drawing::default() };
+    if let Some(quiz) = &scene.quiz {
+        let board = board(regions, quiz);
+        sheet.regions = board.regions;
+        sheet.quiz(quiz, &board);
+        return sheet.drawing;
+    }
     sheet.request();
     sheet.cancel();
     sheet.prompt();
@@ -43,9 +50,14 @@ pub fn page(regions: Regions, scene: &Scene, fonts: &mut Fonts) -> Drawing {
 
 /// Apart from the page, since it changes every second.
 pub fn clock(regions: Regions, scene: &Scene, fonts: &mut Fonts) -> Drawing {
+    let regions = scene.quiz.as_ref().map_or(regions, |quiz| board(regions, quiz).regions);
     let mut sheet = Sheet { regions, scene, fonts, drawing: Drawing::default() };
     sheet.clock();
     sheet.drawing
+}
+
+fn board(regions: Regions, quiz: &Quiz) -> Board {
+    Board::new(regions.screen.width() as u32, regions.screen.height() as u32, quiz.form, quiz.pictures.len())
 }
 
 pub fn accent(scene: &Scene) -> Rgb {
@@ -94,6 +106,12 @@ impl Sheet<'_> {
         let points: Vec<_> =
             points.iter().map(|[x, y]| [centre[0] + x * size, centre[1] + y * size]).collect();
         self.drawing.polyline(&points, (0.16 * size).max(self.length(1.3)), colour);
+    }
+
+    fn cross(&mut self, centre: [f32; 2], size: f32, colour: Rgb) {
+        for slope in [-0.7, 0.7] {
+            self.symbol(centre, size, &[[-0.7, -slope], [0.7, slope]], colour);
+        }
     }
 
     fn tick(&mut self, centre: [f32; 2], size: f32, colour: Rgb) {

@@ -18,10 +18,7 @@ impl Sheet<'_> {
     pub(super) fn request(&mut self) {
         let scene = self.scene;
         let (header, rest) = self.regions.request.split_top(self.pixels(36.0));
-        match &scene.greeting {
-            Some(greeting) => self.greeting(greeting, header),
-            None => self.wordmark(header),
-        }
+        self.banner(header);
         let (heading, rest) = rest.split_top(self.pixels(56.0));
         let heading = heading.split_top(self.pixels(6.0)).1;
         self.write(title(scene), self.style(Face::Heading, 28.0, palette::TEXT), heading);
@@ -40,6 +37,13 @@ impl Sheet<'_> {
             Purpose::Record => self.note(RECORDING, rest),
             Purpose::Enrol => self.steps(rest),
             Purpose::EnrolForearm => self.note(FOREARM, rest),
+        }
+    }
+
+    pub(super) fn banner(&mut self, room: Rect) {
+        match &self.scene.greeting {
+            Some(greeting) => self.greeting(greeting, room),
+            None => self.wordmark(room),
         }
     }
 

@@ -32,6 +32,7 @@ pub fn approving(command: &[&str]) -> Scene {
         stage: Stage::Draw,
         remark: None,
         syllable: None,
+        quiz: None,
         surface: Surface::Screen,
         grid: true,
         seconds_left: Some(30),

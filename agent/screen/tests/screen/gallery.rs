@@ -17,7 +17,7 @@ fn every_scene_is_a_different_picture_of_the_size_asked_for() {
     assert!(gallery(&folder, "480x800").status.success());
     let files = fs::read_dir(&folder).unwrap().map(|entry| fs::read(entry.unwrap().path()).unwrap());
     let pictures: HashSet<_> = files.collect();
-    assert_eq!(pictures.len(), 32);
+    assert_eq!(pictures.len(), 38);
     for picture in pictures {
         assert_eq!(png::Decoder::new(Cursor::new(picture)).read_info().unwrap().info().size(), (480, 800));
     }

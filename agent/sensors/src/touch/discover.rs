@@ -42,7 +42,7 @@ fn describe(node: &udev::Device) -> Option<Device> {
     let (name, bus) = (attribute("name"), attribute("id/bustype"));
     let path = node.devnode()?.to_owned();
     // The origin is part of the identity, so that a virtual copy never meets a real device's takes.
-    let (origin, source) = match node.devpath().as_encoded_bytes().starts_with(b"/devices/virtual/") {
+    let (origin, source) = match is_virtual(node) {
         true => ("virtual:", Source::Virtual(path)),
         false => ("", Source::Hardware(path)),
     };
@@ -71,6 +71,10 @@ fn describe(node: &udev::Device) -> Option<Device> {
         output: property("WL_OUTPUT").map(str::to_owned),
         source,
     })
+}
+
+pub(crate) fn is_virtual(node: &udev::Device) -> bool {
+    node.devpath().as_encoded_bytes().starts_with(b"/devices/virtual/")
 }
 
 fn is_soldered(node: &udev::Device) -> bool {

@@ -44,6 +44,7 @@ pub fn eval(args: &EvalArgs, json: bool) -> Result<()> {
         Factor::Pattern => pattern::eval(args, json),
         Factor::Emg => emg::eval(args, json),
         Factor::Voice => voice::eval(args, json),
+        Factor::Recall => anyhow::bail!("recall has no matcher to score"),
     }
 }
 

@@ -71,6 +71,9 @@ pub fn fit(args: &FitArgs, json: bool) -> Result<()> {
         }
         Factor::Emg => emg::fit(args, json),
         Factor::Voice => voice::fit(args, json),
+        Factor::Recall => {
+            anyhow::bail!("recall has nothing to fit: its evidence is counted from the answers")
+        }
     }
 }
 

@@ -19,7 +19,10 @@ use tokio::{
 };
 
 use super::{Input, Reader, Reading, sys};
-use crate::touch::{Description, Device, Event, Protocol, Range, Spoiled, discover};
+use crate::{
+    keyboard::Key,
+    touch::{Description, Device, Event, Protocol, Range, Spoiled, discover},
+};
 
 /// Without the grab we may be sent no events, so idleness is polled.
 const IDLE_POLL: Duration = Duration::from_millis(10);
@@ -86,9 +89,9 @@ impl Kernel {
                     if let Some(input) = reader.pop(true) {
                         return Ok(input);
                     }
-                    let events = node.read().await?;
-                    if events.iter().any(is_keystroke) {
-                        return Ok(Input::Key);
+                    let events = read_events(&mut node.device).await?;
+                    if let Some(key) = events.iter().find_map(Key::pressed_in) {
+                        return Ok(Input::Key(key));
                     }
                     if events.into_iter().any(|event| reader.push(event)) {
                         self.state = State::settling(Some(Spoiled::TimingLost));
@@ -157,14 +160,6 @@ impl State {
 }
 
 impl Node {
-    async fn read(&mut self) -> io::Result<Vec<Event>> {
-        loop {
-            if let Ok(events) = self.device.readable_mut().await?.try_io(|device| fetch(device.get_mut())) {
-                return events;
-            }
-        }
-    }
-
     fn discard_events(&mut self) -> io::Result<()> {
         loop {
             match fetch(self.device.get_mut()) {
@@ -226,6 +221,14 @@ fn open_checked(id: &str, path: &Path) -> io::Result<(RawDevice, Description)> {
     Ok((device, description))
 }
 
+pub(crate) async fn read_events(device: &mut AsyncFd<RawDevice>) -> io::Result<Vec<Event>> {
+    loop {
+        if let Ok(events) = device.readable_mut().await?.try_io(|device| fetch(device.get_mut())) {
+            return events;
+        }
+    }
+}
+
 fn fetch(device: &mut RawDevice) -> io::Result<Vec<Event>> {
     let convert = |event: evdev::InputEvent| Event {
         // The crate calls this a wall time, but it counts from the zero of the clock that we chose.
@@ -235,8 +238,4 @@ fn fetch(device: &mut RawDevice) -> io::Result<Vec<Event>> {
         value: event.value(),
     };
     Ok(device.fetch_events()?.map(convert).collect())
-}
-
-fn is_keystroke(event: &Event) -> bool {
-    event.kind == EventType::KEY && event.code < KeyCode::BTN_0.0 && event.value == 1
 }

@@ -11,9 +11,11 @@ use tacit_factors::pattern::Stroke;
 use tokio::time::{Instant, timeout_at};
 
 use self::{kernel::Kernel, socket::Socket};
+pub(crate) use self::{kernel::read_events, sys::watch};
 use super::{
     Decoder, Description, Device, Event, Glimpse, Report, Source, Spoiled, Traced, Tracer, Transform,
 };
+use crate::keyboard::Key;
 
 /// The open devices of one attempt. Dropping it gives them back.
 pub struct Panel {
@@ -30,8 +32,8 @@ pub enum Input {
     /// Nothing has ended, but [`Panel::glimpse`] may have changed.
     Moved,
     /// A key was pressed on a keyboard that shares its event node with the pad. The grab keeps Ctrl-C from
-    /// the terminal, so any key stands for it.
-    Key,
+    /// the terminal, so any key that is not wanted stands for it.
+    Key(Key),
 }
 
 #[derive(Debug, thiserror::Error)]

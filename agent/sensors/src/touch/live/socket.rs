@@ -8,7 +8,7 @@ use tokio::{
 };
 
 use super::{Input, Reader, Reading};
-use crate::touch::evemu::Parser;
+use crate::{keyboard::Key, touch::evemu::Parser};
 
 const MAX_LINE_BYTES: usize = 1024;
 
@@ -55,6 +55,9 @@ impl Socket {
             }
             let event = self.parser.line(&String::from_utf8_lossy(&self.line)).map_err(io::Error::other)?;
             self.line.clear();
+            if let Some(key) = event.as_ref().and_then(Key::pressed_in) {
+                return Ok(Input::Key(key));
+            }
             if let Some(event) = event {
                 let reader = match &mut self.reader {
                     Some(reader) => reader,

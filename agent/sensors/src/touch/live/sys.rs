@@ -25,7 +25,7 @@ pub(super) fn slot_values(device: &RawDevice, axis: AbsoluteAxisCode, slots: usi
     Ok(request.split_off(1))
 }
 
-pub(super) fn watch(device: RawDevice) -> io::Result<AsyncFd<RawDevice>> {
+pub(crate) fn watch(device: RawDevice) -> io::Result<AsyncFd<RawDevice>> {
     // SAFETY: the device owns its descriptor, and nothing replaces the device while it is registered.
     Ok(unsafe { AsyncFd::register(device) }?)
 }

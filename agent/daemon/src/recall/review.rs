@@ -1,0 +1,131 @@
+//! `tacit recall review`: the owner strikes out pictures.
+
+use std::time::Duration;
+
+use tacit_factors::recall::challenge::{Album, Asked, Card, Format, Marks};
+use tacit_policy::{Profile, Rule};
+use tacit_protocol::{Error, Sitting};
+use tacit_screen::{Form, Purpose, Quiz, Stage, When};
+use tacit_sensors::touch::Device;
+use tokio::time::Instant;
+
+use super::{calendar, plural};
+use crate::{
+    accounts::Account,
+    agent::{Agent, unavailable},
+    call::Call,
+    capture::{Capture, Gesture, Opening},
+    logind::Session,
+    sitting::action_for,
+};
+
+/// After this long without a touch, the pictures are not left on show.
+const PATIENCE: Duration = Duration::from_secs(60);
+
+struct Review<'a> {
+    agent: &'a Agent,
+    call: &'a Call,
+    account: &'a Account,
+    sitting: &'a Sitting,
+    seat: &'a str,
+}
+
+impl Agent {
+    pub async fn review_scenes(&self, call: &Call, sitting: &Sitting) -> Result<String, Error> {
+        let account = &self.account(&sitting.user).await?;
+        let seat = &self.seat_for(sitting, account, call).await?;
+        if call.may_ask_about(account) {
+            self.enrolled_pool(account)?;
+        }
+        self.polkit.require(call, action_for(sitting, account, call)).await?;
+        let struck =
+            self.alone_at(seat, call, Review { agent: self, call, account, sitting, seat }.run()).await?;
+        Ok(format!("Struck out {}. {}", plural(struck, "picture"), self.challenges_left(account)))
+    }
+}
+
+impl Review<'_> {
+    /// Each page's marks take effect when it is submitted.
+    async fn run(self) -> Result<usize, Error> {
+        let Self { agent, account, seat, .. } = self;
+        let (cards, devices) = (self.cards()?, self.devices().await?);
+        let purpose = &|_: Option<&Session>| Purpose::Verify;
+        let pages = cards.len().div_ceil(Quiz::MOST_PICTURES) as u32;
+        let quiz = |number, page: &[Card]| {
+            let pictures = agent.pictures(account, page.iter().map(|card| card.id))?;
+            let (when, round) = (When::default(), [number, pages]);
+            Ok::<_, Error>(Quiz {
+                form: Form::Review,
+                when,
+                pictures,
+                marked: Vec::new(),
+                complete: true,
+                round,
+            })
+        };
+        if !agent.could_take_screen(seat) {
+            return Err(unavailable(
+                "Pictures are shown only on Tacit's screen, and there is no display that it may use.",
+            ));
+        }
+        let now = calendar::now()?;
+        self.amend(|album, _| album.note_review(now)).await?;
+        let opening =
+            Opening { account, purpose, stage: Stage::Draw, grid: false, trail: false, tries_left: None };
+        let first = quiz(1, &cards[..cards.len().min(Quiz::MOST_PICTURES)])?;
+        let view = agent.view_of(seat, &devices, opening, Some(first)).await?;
+        let mut capture =
+            Capture::open(self.call, &devices, Some(view), &Rule::with(Profile::quick())).await?;
+        let (mut keyboards, mut struck, look) = (agent.keyboards(seat).await?, 0, || self.devices());
+        for (number, page) in (1..).zip(cards.chunks(Quiz::MOST_PICTURES)) {
+            capture.show_quiz(Some(quiz(number, page)?));
+            let mut marks = Marks::new(Format::Select, page.len());
+            loop {
+                match capture.gesture(&mut keyboards, Instant::now() + PATIENCE, look).await? {
+                    None => {
+                        return Err(unavailable(
+                            "Nothing was touched for a minute, so the review has ended.",
+                        ));
+                    }
+                    Some(Gesture::Submit) => break,
+                    Some(Gesture::Undo) => marks.undo(),
+                    Some(Gesture::Toggle(choice)) => marks.toggle(choice),
+                }
+                capture.show_marks(marks.marked(), true);
+            }
+            let marked: Vec<_> = marks.marked().iter().map(|&choice| page[usize::from(choice)]).collect();
+            if !marked.is_empty() {
+                capture.meanwhile(self.amend(|_, asked| asked.strike_out(&marked)), look).await??;
+                struck += marked.len();
+            }
+        }
+        _ = capture.close(Duration::ZERO, false).await;
+        Ok(struck)
+    }
+
+    /// In the order of their digests, which tells a watcher nothing of their times.
+    fn cards(&self) -> Result<Vec<Card>, Error> {
+        let Self { agent, account, .. } = *self;
+        agent.enrolled_pool(account)?;
+        let (album, asked) = (agent.store.album(account)?, agent.store.asked(account)?);
+        let mut cards: Vec<_> = album.cards().filter(|card| !asked.is_retired(card)).collect();
+        cards.sort_by_key(|card| card.id);
+        if cards.is_empty() { Err(unavailable("There are no pictures to review.")) } else { Ok(cards) }
+    }
+
+    /// The keyboard will do if there is none.
+    async fn devices(&self) -> Result<Vec<Device>, Error> {
+        self.agent.check_still_at(self.seat, self.sitting, self.account, self.call).await?;
+        let usable = self.agent.devices().await?.into_iter().filter(|found| found.unusable.is_none());
+        Ok(usable.map(|found| found.device).filter(|device| device.seat == self.seat).collect())
+    }
+
+    async fn amend(&self, change: impl FnOnce(&mut Album, &mut Asked)) -> Result<(), Error> {
+        let Self { agent, account, .. } = *self;
+        let _one_writer = agent.store.writer().await;
+        agent.enrolled_pool(account)?;
+        let (mut album, mut asked) = (agent.store.album(account)?, agent.store.asked(account)?);
+        change(&mut album, &mut asked);
+        agent.shelve(account, album, asked).await
+    }
+}
