@@ -7,14 +7,10 @@ use tacit_screen::When;
 
 use crate::agent::unavailable;
 
-pub fn now() -> Result<Moment, Error> {
-    let now = ZonedDateTime::now();
-    Moment::new(now.timestamp().as_second(), now.offset().seconds())
-        .map_err(|_| unavailable("This machine's clock is not set."))
-}
-
 pub fn today() -> Result<Day, Error> {
-    now().map(Moment::day)
+    let now = ZonedDateTime::now();
+    let now = Moment::new(now.timestamp().as_second(), now.offset().seconds());
+    now.map(Moment::day).map_err(|_| unavailable("This machine's clock is not set."))
 }
 
 pub fn when(period: Period) -> When {

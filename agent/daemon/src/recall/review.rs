@@ -9,7 +9,7 @@ use tacit_screen::{Form, Purpose, Quiz, Stage, When};
 use tacit_sensors::touch::Device;
 use tokio::time::Instant;
 
-use super::{calendar, plural};
+use super::plural;
 use crate::{
     accounts::Account,
     agent::{Agent, unavailable},
@@ -68,8 +68,7 @@ impl Review<'_> {
                 "Pictures are shown only on Tacit's screen, and there is no display that it may use.",
             ));
         }
-        let now = calendar::now()?;
-        self.amend(|album, _| album.note_review(now)).await?;
+        self.amend(|album, _| album.note_review()).await?;
         let opening =
             Opening { account, purpose, stage: Stage::Draw, grid: false, trail: false, tries_left: None };
         let first = quiz(1, &cards[..cards.len().min(Quiz::MOST_PICTURES)])?;

@@ -7,6 +7,8 @@ fn the_same_footage_adds_nothing_however_it_is_cut_or_dated() {
     let (mut album, mut asked) = (album(0, 4), Asked::default());
     let longer = Scene { end: moment(TODAY, 640), picture: Some(PictureId(1)), ..scene(TODAY, 618, 1003) };
     let shifted = Scene { picture: scene(TODAY, 600, 1000).picture, ..scene(TODAY, 900, 1000) };
+    assert_eq!(album.merge(scene(TODAY, 603, 1000), &mut asked), Merged::Known);
+    assert_eq!(Owner::of(&album, &[Format::Order]).pictures_left(), 4);
     for again in [scene(TODAY, 600, 1000), longer.clone(), longer, shifted] {
         assert_eq!(album.merge(again, &mut asked), Merged::Known);
     }
@@ -47,11 +49,11 @@ fn an_evening_is_not_set_beside_a_morning() {
 #[test]
 fn a_reviewed_picture_is_not_set_beside_one_taken_after_the_review() {
     let mut album = album(4, 0);
-    album.note_review(moment(YESTERDAY, 1300));
+    album.note_review();
     (0..4).for_each(|index| {
         _ = album.merge(scene(TODAY, 600 + 6 * index, 1000 + index as u64), &mut Asked::default())
     });
-    album.note_review(moment(TODAY, 1300));
+    album.note_review();
     assert_eq!(Owner::of(&album, &[Format::Select]).most(), 0.0);
     assert!(Owner::of(&album, &[Format::Order]).most() > 3.0);
 }

@@ -65,6 +65,7 @@ fn a_challenge_outlives_the_day_while_it_is_fair_and_is_then_replaced_by_one_as_
 fn more_footage_of_the_time_in_question_withdraws_the_challenge() {
     let (mut owner, mut random) = owner();
     let (mut album, first) = (album(12, 12), owner.draw(3.0, &mut random).unwrap());
+    album.merge(Scene { end: moment(TODAY, 700), ..scene(TODAY, 666, 1011) }, &mut owner.asked);
     album.merge(scene(TODAY, 900, 3000), &mut owner.asked);
     assert!(owner.draw(0.5, &mut random).unwrap() == first);
     album.merge(scene(TODAY, 500, 3001), &mut owner.asked);

@@ -19,7 +19,7 @@ pub struct Album {
 #[derive(Serialize, Deserialize)]
 struct Entry {
     scene: Scene<PictureId>,
-    /// When it was first on show in a review.
+    /// The start of the latest scene that there was, when this one was first on show in a review.
     reviewed: Option<Moment>,
 }
 
@@ -39,15 +39,18 @@ impl Album {
     /// A scene that is partly known keeps its look, which tells where the owner was, and loses its picture.
     pub fn merge(&mut self, mut scene: Scene<PictureId>, asked: &mut Asked) -> Merged {
         let period = period_of(&scene);
-        let covers = |entry: &Entry| entry.scene.start <= scene.start && scene.end <= entry.scene.end;
-        if self.entries.iter().any(covers) {
+        let meets = |period| self.entries.iter().any(|entry| period_of(&entry.scene).overlaps(period));
+        if [scene.start, scene.end].into_iter().all(|at| meets(Period { from: at, until: at })) {
             return Merged::Known;
         }
-        let is_known = self.entries.iter().any(|entry| period_of(&entry.scene).overlaps(period))
+        let goes_on = meets(period);
+        let is_known = goes_on
             || card_of(&scene)
                 .is_some_and(|card| asked.is_retired(&card) || self.cards().any(|kept| kept.id == card.id));
         scene.picture = scene.picture.filter(|_| !is_known);
-        asked.note_footage(period);
+        if !goes_on {
+            asked.note_footage(period);
+        }
         let place = self.entries.partition_point(|entry| entry.scene.start <= scene.start);
         self.entries.insert(place, Entry { scene, reviewed: None });
         if is_known { Merged::Known } else { Merged::New }
@@ -74,8 +77,9 @@ impl Album {
         self.entries.iter().filter_map(|entry| card_of(&entry.scene))
     }
 
-    pub fn note_review(&mut self, now: Moment) {
-        self.entries.iter_mut().for_each(|entry| _ = entry.reviewed.get_or_insert(now));
+    pub fn note_review(&mut self) {
+        let latest = self.entries.last().map(|entry| entry.scene.start);
+        self.entries.iter_mut().for_each(|entry| entry.reviewed = entry.reviewed.or(latest));
     }
 
     pub fn pool(&self, asked: &Asked) -> Pool {
