@@ -21,9 +21,17 @@ pub struct Days {
 }
 
 struct Place {
-    /// The sine and cosine of each panel's stripes, their width in pixels, and their two colours.
-    panels: Vec<((f32, f32), f32, [[u8; 3]; 2])>,
+    panels: Vec<Stripes>,
     colours: Colours,
+}
+
+#[derive(Clone, Copy)]
+struct Stripes {
+    /// The sine and cosine of their angle.
+    direction: (f32, f32),
+    /// In pixels.
+    width: f32,
+    colours: [[u8; 3]; 2],
 }
 
 impl Days {
@@ -80,7 +88,7 @@ impl Place {
             [20..110, 20..110, 140..250, 140..250].map(|range| [0; 3].map(|_| random.u8(range.clone())));
         let panel = |_| {
             let colours = [palette[random.usize(..2)], palette[random.usize(2..4)]];
-            ((PI * random.f32()).sin_cos(), 6.0 + 18.0 * random.f32(), colours)
+            Stripes { direction: (PI * random.f32()).sin_cos(), width: 6.0 + 18.0 * random.f32(), colours }
         };
         let mut place =
             Self { panels: (0..PANELS[0] * PANELS[1]).map(panel).collect(), colours: Colours::default() };
@@ -93,7 +101,7 @@ impl Place {
         let pixel = |index: usize| {
             let (x, y) = ((index + number) % Picture::WIDTH, index / Picture::WIDTH);
             let panel = y * PANELS[1] / Picture::HEIGHT * PANELS[0] + x * PANELS[0] / Picture::WIDTH;
-            let ((sine, cosine), width, colours) = self.panels[panel];
+            let Stripes { direction: (sine, cosine), width, colours } = self.panels[panel];
             colours[((x as f32 * cosine + y as f32 * sine) / width).rem_euclid(2.0) as usize % 2]
         };
         (0..Picture::WIDTH * Picture::HEIGHT).flat_map(pixel).collect()
