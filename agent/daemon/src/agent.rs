@@ -11,6 +11,7 @@ use crate::{
     accounts::{Account, Accounts},
     display::Display,
     forearm::LastForearm,
+    learn::Lessons,
     logind::Logind,
     policy::Policy,
     polkit::Polkit,
@@ -35,6 +36,7 @@ pub struct Agent {
     /// What the last start of the Cyton learnt, which spares the next a reset.
     pub cyton: watch::Sender<Option<Known>>,
     pub last_forearm: LastForearm,
+    pub lessons: Lessons,
     pub tone_pause: TonePause,
     /// Of calls by users other than root.
     pub calls: Quota,
@@ -52,6 +54,7 @@ impl Agent {
             display: Display::default(),
             cyton: watch::Sender::new(None),
             last_forearm: LastForearm::default(),
+            lessons: Lessons::new(),
             tone_pause: TonePause::default(),
             calls: Quota::new(CALLS_PER_USER),
         }

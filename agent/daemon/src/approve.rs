@@ -69,7 +69,7 @@ impl Approval<'_> {
                 .tell(format!("Draw your pattern {} for {}.", whereabouts(devices), request.service))
                 .await;
             let time_limit = rule.time_limit.min(time_left(&tries).max(SHORTEST_GO));
-            let Tried { tally, advice, .. } = tries.next(&mut capture, time_limit, &look).await?;
+            let Tried { tally, advice, candidates, .. } = tries.next(&mut capture, time_limit, &look).await?;
             let grant = tally.verdict();
             let tries_left =
                 attempt.tries_left().filter(|_| grant.is_none() && time_left(&tries) >= SHORTEST_GO);
@@ -91,7 +91,8 @@ impl Approval<'_> {
                 _ => _ = capture.close(SHOW_REFUSAL, false).await,
             }
             attempt.agent.polkit.check_not_asking_through(&request.service)?;
-            return attempt.answer(grant, &advice);
+            let lessons = grant.as_ref().map(|grant| attempt.lessons(grant, candidates)).unwrap_or_default();
+            return attempt.answer(grant, &advice).inspect(|_| attempt.agent.lessons.send(lessons));
         }
     }
 

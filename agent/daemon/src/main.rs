@@ -13,6 +13,7 @@ mod enrol;
 mod explain;
 mod forearm;
 mod holds;
+mod learn;
 mod logind;
 mod manage;
 mod memory;
@@ -93,6 +94,7 @@ async fn main() -> anyhow::Result<()> {
         tracing::error!("The last agent's terminal could not be given back: {error}");
     }
     tokio::spawn(watchdog::feed());
+    tokio::spawn(learn::take_lessons(agent.clone()));
     tokio::spawn(recall::expire_hourly(agent.clone()));
     tokio::spawn(memory::trim_when_idle());
     watch.await;

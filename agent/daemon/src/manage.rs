@@ -78,6 +78,29 @@ impl Agent {
         ))
     }
 
+    /// Back to the enrolment as it was made.
+    pub async fn restore(&self, call: &Call, user: &str, factor: Option<Factor>) -> Result<String, Error> {
+        let account = self.account(user).await?;
+        self.polkit.require(call, Action::on(&account, call)).await?;
+        let _one_writer = self.store.writer().await;
+        if !self.store.is_enrolled(&account) {
+            return Err(nothing_enrolled(&account.name));
+        }
+        let mut restored = Vec::new();
+        for &each in Factor::ALL.iter().filter(|&&each| factor.is_none_or(|named| named == each)) {
+            if self.store.forget_learnt(&account, each)? {
+                restored.push(format!("{}'s {each} is as it was enrolled.", account.name));
+            }
+        }
+        tracing::info!(user = ?account.name, by = call.uid, "Restored {} factors", restored.len());
+        let what = factor.map_or("enrolment", Factor::name);
+        Ok(if restored.is_empty() {
+            format!("{}'s {what} has learnt nothing.", account.name)
+        } else {
+            restored.join(" ")
+        })
+    }
+
     pub async fn remove(
         &self,
         call: &Call,

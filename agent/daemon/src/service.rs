@@ -110,6 +110,18 @@ impl Service {
         self.0.remove(&call, user, given(factor).map(parse_factor).transpose()?, given(device)).await
     }
 
+    async fn restore(
+        &self,
+        user: &str,
+        factor: &str,
+        #[zbus(connection)] bus: &Connection,
+        #[zbus(header)] header: Header<'_>,
+    ) -> Result<String, Error> {
+        self.0
+            .restore(&self.call(bus, &header).await?, user, given(factor).map(parse_factor).transpose()?)
+            .await
+    }
+
     async fn set_phrase(
         &self,
         user: &str,

@@ -1,6 +1,10 @@
 //! What `tacit status` and `tacit devices` report.
 
-use tacit_factors::Factor;
+use tacit_factors::{
+    Factor,
+    emg::{Layout, Take},
+    pattern::Stroke,
+};
 use tacit_policy::{Door, Ledger, Lockout};
 use tacit_protocol::{Error, report};
 use tacit_sensors::audio::{Bus, Card};
@@ -12,7 +16,7 @@ use crate::{
     call::Call,
     devices::{Found, Unusable},
     polkit::Action,
-    store::{Patterns, Syllable},
+    store::{Learnt, Patterns, StrokeKind, Syllable},
 };
 
 impl Agent {
@@ -95,12 +99,14 @@ impl Agent {
             user.problems.push(error.to_string());
             None
         });
+        let learnt = self.store.learnt::<StrokeKind, Stroke>(account, Factor::Pattern);
         for takes in patterns.iter().flat_map(|patterns| &patterns.devices) {
             user.enrolments.push(report::Enrolment {
                 factor: Factor::Pattern.name().to_owned(),
                 device: takes.device_name.clone(),
                 device_id: takes.device_id.clone(),
                 takes: takes.on_grid.len() + takes.gridless.len(),
+                learnt: learnt.count(|(device_id, _)| *device_id == takes.device_id),
                 present: devices
                     .iter()
                     .any(|found| found.device.id == takes.device_id && found.unusable.is_none()),
@@ -113,7 +119,7 @@ impl Agent {
         let patterns = patterns.unwrap_or_default();
         let seat = seat_of(&patterns, devices);
         let kit = self.kit(account, &patterns, Some(seat), |_| true);
-        user.enrolments.extend(beside_pattern(&kit));
+        user.enrolments.extend(beside_pattern(&kit, &self.store.learnt(account, Factor::Emg)));
         let problem = kit.usable.absent.iter().find(|(factor, _)| *factor == Factor::Recall);
         user.recall = self.recall_report(account, problem.map(|(_, why)| why.clone()));
         user.problems.extend(kit.usable.absent.iter().map(|(_, why)| why.clone()));
@@ -144,7 +150,7 @@ pub fn seat_of<'a>(patterns: &Patterns, devices: &'a [Found]) -> &'a str {
     enrolled.map_or("seat0", |found| &found.device.seat)
 }
 
-fn beside_pattern(kit: &Kit) -> Vec<report::Enrolment> {
+fn beside_pattern(kit: &Kit, learnt: &Learnt<Layout, Take>) -> Vec<report::Enrolment> {
     let wired = kit.cyton.as_ref().and_then(|settings| settings.layout().ok());
     let forearms =
         kit.forearm.iter().flat_map(|forearm| forearm.groups()).map(|(layout, takes)| report::Enrolment {
@@ -152,6 +158,7 @@ fn beside_pattern(kit: &Kit) -> Vec<report::Enrolment> {
             device: format!("Cyton, {layout}"),
             device_id: String::new(),
             takes: takes.len(),
+            learnt: learnt.count(|of| of == layout),
             present: wired.as_ref() == Some(layout),
             syllables: None,
         });
@@ -161,6 +168,7 @@ fn beside_pattern(kit: &Kit) -> Vec<report::Enrolment> {
         device: voice.card_name.clone(),
         device_id: voice.card_id.clone(),
         takes: voice.syllables.iter().map(Syllable::count).sum(),
+        learnt: 0,
         present: kit.card.is_some(),
         syllables: Some(voice.syllables.len()),
     });

@@ -35,6 +35,10 @@ impl Plan {
         }
         Replayed { passed: sum.passes(self), total: sum.total() }
     }
+
+    fn count(&self, factor: Factor, bits: Bits) -> Bits {
+        (bits + allowance(factor)).capped().at_most(self.most_from(factor))
+    }
 }
 
 impl Sum {
@@ -53,9 +57,19 @@ impl Sum {
     pub(crate) fn hear(&mut self, plan: &Plan, factor: Factor, bits: Option<Bits>) {
         let said = &mut self.0[factor as usize];
         if matches!(said, Said::NotYet) && plan.uses(factor) {
-            let counted = |bits: Bits| (bits + allowance(factor)).capped().at_most(plan.most_from(factor));
-            *said = bits.map(counted).map_or(Said::Nothing, Said::Evidence);
+            *said = bits.map_or(Said::Nothing, |bits| Said::Evidence(plan.count(factor, bits)));
         }
+    }
+
+    pub(crate) fn raise(&mut self, plan: &Plan, factor: Factor, bits: Bits) {
+        if let Said::Evidence(said) = &mut self.0[factor as usize] {
+            *said = said.at_least(plan.count(factor, bits));
+        }
+    }
+
+    /// No try passes without its stroke.
+    pub(crate) fn spoil(&mut self) {
+        self.0[Factor::Pattern as usize] = Said::Nothing;
     }
 
     pub(crate) fn passes(&self, plan: &Plan) -> bool {

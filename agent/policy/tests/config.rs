@@ -98,6 +98,7 @@ fn a_mistake_is_reported_with_its_file_line_and_a_suggestion() {
         (rule("profile = 'quick'\ngroups = ['wheel, staff']"), 4, "by itself"),
         (rule("profile = 'quick'\ngroups = []"), 4, "Name at least one"),
         (rule("profile = 'quick'\nseats = ['0']"), 4, "list-seats"),
+        ("[learning]\nfactors = ['voice']".to_owned(), 2, "Take it out"),
         ("[lockout]\ntries = 0".to_owned(), 2, "1 to 20"),
         ("[lockout]\npassword_every_hours = 721".to_owned(), 2, "1 to 720"),
         ("[lockout]\nfirst_wait = 4000".to_owned(), 2, "Give both"),

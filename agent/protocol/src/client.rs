@@ -141,6 +141,11 @@ impl Client {
         self.call("Remove", &(user, factor, device), drop).await
     }
 
+    /// Forgets what `factor` has learnt since its enrolment, or what all have if that is empty.
+    pub async fn restore(&mut self, user: &str, factor: &str) -> Result<String, ClientError> {
+        self.call("Restore", &(user, factor), drop).await
+    }
+
     /// An empty phrase removes it.
     pub async fn set_phrase(
         &mut self,

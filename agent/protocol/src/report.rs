@@ -31,6 +31,9 @@ pub struct Enrolment {
     pub device: String,
     pub device_id: String,
     pub takes: usize,
+    /// From granted attempts, beside those.
+    #[serde(default)]
+    pub learnt: usize,
     pub present: bool,
     /// Of a voice.
     #[serde(skip_serializing_if = "Option::is_none")]

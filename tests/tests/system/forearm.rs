@@ -21,7 +21,7 @@ fn takes(rig: &Rig) -> Vec<usize> {
 fn the_owners_forearm_meets_standard_and_a_watchers_does_not() {
     let rig = Rig::standard(&[]);
     rig.pam(&[]).is(AUTHINFO_UNAVAIL, "tacit enroll emg");
-    rig.tacit(&["enroll", "emg"]).is(0, "Channel 8: 10 kΩ on P").is(0, "Stored 10 takes");
+    rig.tacit(&["enroll", "emg"]).is(0, "Channel 8: ").is(0, "kΩ on N, good").is(0, "Stored 10 takes");
     rig.assert_owner_passes();
     assert_eq!(rig.with(Person::Watcher).pam(&["-t", "4"]).results(), [AUTH_ERR; 4]);
 }

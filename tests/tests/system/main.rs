@@ -4,6 +4,7 @@ mod enrolment;
 mod forearm;
 mod host;
 mod interruptions;
+mod learning;
 mod lockout;
 mod policy;
 mod recall;

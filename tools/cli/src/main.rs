@@ -60,6 +60,8 @@ enum Command {
     Recall(recall::Arguments),
     /// Delete an enrolment
     Remove(manage::RemoveArguments),
+    /// Go back to your enrolment, and forget what Tacit has learnt since
+    Restore(manage::RestoreArguments),
     /// Turn Tacit back on after failed tries
     Reset(manage::ResetArguments),
     /// List the devices that can draw, the microphones and the Cyton
@@ -87,6 +89,7 @@ fn main() -> ExitCode {
         Command::Phrase(arguments) => phrase::run(arguments, &global),
         Command::Recall(arguments) => recall::run(arguments, &global),
         Command::Remove(arguments) => manage::remove(arguments, &global),
+        Command::Restore(arguments) => manage::restore(arguments, &global),
         Command::Reset(arguments) => manage::reset(arguments, &global),
         Command::Devices => devices::run(&global),
         Command::Policy(command) => policy::run(command, &global),

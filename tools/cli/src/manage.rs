@@ -36,6 +36,26 @@ pub struct ResetArguments {
     user: User,
 }
 
+#[derive(clap::Args)]
+#[command(after_help = "\
+The pattern and the forearm learn from your granted attempts. Do this if someone else may have been let in.
+
+Examples:
+  tacit restore
+  sudo tacit restore emg --user bob")]
+pub struct RestoreArguments {
+    /// pattern or emg [default: both]
+    factor: Option<Factor>,
+    #[command(flatten)]
+    user: User,
+}
+
+pub fn restore(arguments: &RestoreArguments, global: &Global) -> anyhow::Result<Exit> {
+    let (user, factor) = (arguments.user.name()?, arguments.factor.map_or("", Factor::name));
+    let _prompt = PasswordPrompt::offer(global);
+    output::done(&agent::ask(global, async |agent| agent.restore(&user, factor).await)?, global)
+}
+
 pub fn remove(arguments: &RemoveArguments, global: &Global) -> anyhow::Result<Exit> {
     let (user, factor) = (arguments.user.name()?, arguments.factor.map_or("", Factor::name));
     let device = arguments.device.as_deref().unwrap_or_default();

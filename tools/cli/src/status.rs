@@ -52,10 +52,11 @@ fn describe(user: &report::User) -> io::Result<()> {
         line("  Nothing is enrolled. Run: tacit enroll")?;
     }
     user.problems.iter().try_for_each(|problem| row("problem", problem))?;
-    for report::Enrolment { factor, device, takes, present, syllables, .. } in &user.enrolments {
+    for report::Enrolment { factor, device, takes, learnt, present, syllables, .. } in &user.enrolments {
         let of = syllables.filter(|&count| count > 1).map(|count| format!(" of {count} syllables"));
         let absent = if *present { "" } else { ", which is absent" };
-        row(factor, &format!("{takes} takes{} on \"{device}\"{absent}", of.unwrap_or_default()))?;
+        let learnt = if *learnt > 0 { format!(" and {learnt} learnt") } else { String::new() };
+        row(factor, &format!("{takes} takes{}{learnt} on \"{device}\"{absent}", of.unwrap_or_default()))?;
     }
     user.recall.iter().try_for_each(|recall| row("recall", &crate::recall::describe(recall)))?;
     if let Some(lockout) = &user.lockout {

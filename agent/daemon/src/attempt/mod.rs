@@ -1,13 +1,15 @@
 //! An attempt: request, caller check, profile, capture, evidence, verdict.
 
+mod judge;
 mod kit;
 mod tries;
 
+pub use judge::Tried;
 pub use kit::Kit;
 use tacit_policy::{Door, Grant, Off, Plan, Rule, Shortfall, Usable};
 use tacit_protocol::{Answer, Error, Outcome, Request};
 use tacit_sensors::touch::Device;
-pub use tries::{Manner, Tried, Tries};
+pub use tries::{Manner, Tries};
 
 use crate::{
     accounts::{Account, Password},

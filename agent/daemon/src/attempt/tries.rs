@@ -6,9 +6,8 @@ use futures_util::future::OptionFuture;
 use tacit_factors::{
     Factor,
     emg::{Analysis, Take},
-    pattern::Drawn,
 };
-use tacit_policy::{Plan, Tally, Usable};
+use tacit_policy::{Plan, Usable};
 use tacit_protocol::Error;
 use tacit_sensors::{
     audio::{Audio, Cue},
@@ -16,9 +15,9 @@ use tacit_sensors::{
 };
 use tokio::time::Instant;
 
-use super::Attempt;
+use super::{Attempt, Tried};
 use crate::{
-    agent::{now, sentence, unavailable},
+    agent::sentence,
     capture::{Capture, Purposing, Touched},
     forearm::{Knowing, Lost, Recorder},
     recall::{self, Asking},
@@ -50,14 +49,6 @@ pub struct Manner {
     pub figures: bool,
     /// When the caller gives up.
     pub deadline: Option<Instant>,
-}
-
-pub struct Tried {
-    pub tally: Tally,
-    /// What went wrong with a sensor or its use, which says nothing of who was there.
-    pub advice: Vec<String>,
-    /// Why a factor fell short. They would coach an impostor, so they are only for practice and the log.
-    pub findings: Vec<String>,
 }
 
 impl<'a> Tries<'a> {
@@ -255,41 +246,5 @@ impl<'a> Tries<'a> {
 
     fn plan(&self) -> Result<Plan, Error> {
         self.attempt.plan(&self.usable)
-    }
-}
-
-impl Attempt<'_> {
-    /// Charges a try on disk, unless it is practice, and only then compares.
-    pub async fn judge(
-        &self,
-        plan: &Plan,
-        device_id: &str,
-        drawn: &Drawn,
-        forearm: Option<(&Take, Knowing)>,
-        practice: bool,
-    ) -> Result<Tried, Error> {
-        let Self { agent, account, .. } = self;
-        let settings = &agent.config()?.pattern;
-        let charge = || {
-            agent.store.ledger(account)?.charge(self.door, plan, &agent.lockout(), now()).map_err(unavailable)
-        };
-        let charge = (!practice).then(charge).transpose()?;
-        let commit =
-            charge.map(|charge| charge.commit(|ledger| agent.store.write_ledger_durably(account, ledger)));
-        // The template is derived while the disk flushes.
-        let (charged, pattern) = tokio::join!(biased; OptionFuture::from(commit), async { self.patterns.template(device_id, drawn, settings.matcher) });
-        let pattern = pattern.map(|template| template.with_calibration(settings.calibration()));
-        let tally = match charged.transpose()? {
-            Some(charged) => charged.compare(&pattern?, drawn),
-            None => plan.rehearse(&pattern?, drawn),
-        };
-        let mut tried = Tried { tally, advice: Vec::new(), findings: Vec::new() };
-        if let Some((take, known)) = forearm {
-            match known.await {
-                Ok(known) => agent.weigh_forearm(account, &known, take, &mut tried),
-                Err(why) => tried.advice.push(why),
-            }
-        }
-        Ok(tried)
     }
 }

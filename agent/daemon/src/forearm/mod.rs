@@ -11,7 +11,7 @@ use futures_util::{
 pub use recorder::{Lost, Recorder};
 use tacit_factors::{
     Bits,
-    emg::{Fingerprint, Layout, Take, Template},
+    emg::{self, Fingerprint, Layout, Take, Template},
 };
 use tacit_protocol::Error;
 use tacit_sensors::cyton::{Fault, Gain, Settings};
@@ -21,6 +21,7 @@ use crate::{
     accounts::Account,
     agent::{Agent, in_background, sentence, unavailable},
     attempt::Tried,
+    learn::{Candidate, OfForearm},
     store::{Edition, Forearm},
 };
 
@@ -31,6 +32,7 @@ const REPLAYED: &str =
 pub struct Known {
     pub template: Template,
     stored: Vec<Fingerprint>,
+    enrolment: Arc<Forearm>,
 }
 
 /// Every try of an attempt awaits the same one. The error is a sentence.
@@ -64,12 +66,13 @@ impl Agent {
     pub fn weigh_forearm(
         &self,
         account: &Account,
-        Known { template, stored }: &Known,
+        Known { template, stored, enrolment }: &Known,
         take: &Take,
-        Tried { tally, advice, findings }: &mut Tried,
+        Tried { tally, advice, findings, candidates }: &mut Tried,
     ) {
         let evidence = match template.evidence(take) {
             Ok(evidence) => evidence,
+            Err(emg::Fault::OutOfRange) => return tally.spoil(),
             Err(fault) => return advice.push(fault.to_string()),
         };
         let (fingerprint, mut recent) = (Fingerprint::of(take), self.store.recent(account));
@@ -78,15 +81,15 @@ impl Agent {
             tally.add_forearm(Bits::FLOOR);
             return findings.push(REPLAYED.to_owned());
         }
-        // Only streams worth replaying are noted, so nobody else can push them out.
-        if evidence.bits > Bits::ZERO {
-            recent.note(fingerprint);
-            if let Err(error) = self.store.write_recent(account, &recent) {
-                return findings.push(format!(
-                    "The forearm does not count while a repeat of it could not be known. {error}"
-                ));
-            }
+        // Even one that earns nothing now, since what is learnt later may make it worth replaying.
+        recent.note(fingerprint);
+        if let Err(error) = self.store.write_recent(account, &recent) {
+            tally.add_forearm(evidence.bits.at_most(Bits::ZERO));
+            return findings
+                .push(format!("The forearm earns nothing while a repeat of it could not be known. {error}"));
         }
+        let specimen = || OfForearm { take: take.clone(), enrolment: enrolment.clone() };
+        candidates.forearm = evidence.doubt.is_none().then(|| Candidate::new(specimen(), evidence.bits));
         tally.add_forearm(evidence.bits);
         findings.extend(evidence.doubt.map(|doubt| doubt.to_string()));
     }
@@ -107,7 +110,11 @@ impl Agent {
                 ))
             })?;
             let template = template.with_calibration(settings.calibration(layout.channels.len()));
-            Ok(Arc::new(Known { template, stored: takes.iter().map(Fingerprint::of).collect() }))
+            Ok(Arc::new(Known {
+                template,
+                stored: takes.iter().map(Fingerprint::of).collect(),
+                enrolment: forearm.clone(),
+            }))
         });
         let knowing = known.map(|known| known.flatten().map_err(|error| sentence(&error))).boxed().shared();
         self.last_forearm.0.send_replace(Some((source, knowing.clone())));

@@ -15,7 +15,7 @@ pub struct Forearm {
     groups: Vec<Vec<Take>>,
 }
 
-/// What is needed to know the latest streams that earned evidence, should the radio bring one again.
+/// What is needed to know the latest streams, should the radio bring one again.
 #[derive(Default, Serialize, Deserialize)]
 pub struct Recent(pub Vec<Fingerprint>);
 

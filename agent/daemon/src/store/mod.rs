@@ -4,7 +4,9 @@
 //! key
 //! enrolled/NAME
 //! users/UID-NAME/pattern
+//! users/UID-NAME/pattern-learnt
 //! users/UID-NAME/emg
+//! users/UID-NAME/emg-learnt
 //! users/UID-NAME/emg-recent
 //! users/UID-NAME/voice
 //! users/UID-NAME/recall
@@ -18,6 +20,7 @@
 mod disk;
 mod error;
 mod forearm;
+mod learnt;
 mod patterns;
 mod recall;
 mod records;
@@ -34,6 +37,7 @@ use std::{
 
 pub use error::StoreError;
 pub use forearm::{Forearm, Recent};
+pub use learnt::{Learnt, StrokeKind};
 pub use patterns::{Patterns, Taken};
 pub use records::{Edition, Record};
 use serde::{Serialize, de::DeserializeOwned};
@@ -132,6 +136,10 @@ impl Store {
     ) -> Result<(), StoreError> {
         let path = self.path(account, record);
         let (sealed, target) = (self.encode(account, record, content)?, path.clone());
+        // What was learnt is bound to the takes that it was learnt beside.
+        if let Record::Takes(factor) = record {
+            self.forget_learnt(account, factor)?;
+        }
         in_background(move || disk::replace(&target, &sealed)).await.map_err(at(&path))
     }
 

@@ -61,11 +61,15 @@ impl Patterns {
     }
 
     /// Takes that were drawn as `drawn` was, with or without the grid, go last and so count most.
-    pub fn template(&self, device_id: &str, drawn: &Drawn, matcher: Matcher) -> Result<Template, Error> {
+    pub fn takes_for(&self, device_id: &str, drawn: &Drawn) -> Vec<Stroke> {
         let mut kinds = self.on(device_id).map_or([&[][..]; 2], |takes| [&takes.on_grid, &takes.gridless]);
         kinds.rotate_left(drawn.dots.is_some().into());
-        let template =
-            Template::derive(&kinds.concat(), matcher).map(|template| template.with_dots(self.dots.clone()));
+        kinds.concat()
+    }
+
+    pub fn template(&self, device_id: &str, drawn: &Drawn, matcher: Matcher) -> Result<Template, Error> {
+        let template = Template::derive(&self.takes_for(device_id, drawn), matcher);
+        let template = template.map(|template| template.with_dots(self.dots.clone()));
         template.map_err(|error| unavailable(format!("The enrolment cannot be used: {error}. Enrol again.")))
     }
 

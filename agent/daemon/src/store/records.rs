@@ -22,6 +22,7 @@ const LEDGER_BYTES: usize = 256;
 #[derive(Clone, Copy)]
 pub enum Record {
     Takes(Factor),
+    Learnt(Factor),
     Recent,
     Greeting,
     Ledger,
@@ -129,7 +130,10 @@ impl Store {
             let deleted = || fs::remove_file(&path).and_then(|()| disk::sync_entry(&path));
             if path.exists() { deleted().map_err(at(&path)) } else { Ok(()) }
         };
-        factors.iter().try_for_each(|&factor| delete(Record::Takes(factor)))?;
+        factors
+            .iter()
+            .flat_map(|&factor| [Record::Learnt(factor), Record::Takes(factor)])
+            .try_for_each(&mut delete)?;
         if factors.contains(&Factor::Emg) {
             delete(Record::Recent)?;
         }
@@ -160,7 +164,7 @@ impl Store {
             Record::Asked => self.asked(account).map(drop),
             // They are short-lived, and must not outlive their days by being set aside.
             Record::Album | Record::Picture(_) => Ok(()),
-            Record::Recent => Ok(()),
+            Record::Learnt(_) | Record::Recent => Ok(()),
             Record::Greeting => self.greeting(account).map(drop),
             Record::Ledger => self.ledger(account).map(drop),
         };
@@ -179,6 +183,7 @@ impl Record {
     pub(super) fn label(self) -> String {
         let name = match self {
             Self::Takes(factor) => factor.name(),
+            Self::Learnt(factor) => return format!("{factor}-learnt"),
             Self::Recent => "emg-recent",
             Self::Greeting => "phrase",
             Self::Ledger => "tries",
@@ -197,6 +202,7 @@ impl Record {
             Self::Takes(Factor::Recall) | Self::Album | Self::Asked | Self::Picture(_) => {
                 "tacit recall forget, then tacit recall import PATH"
             }
+            Self::Learnt(_) => "tacit restore",
             Self::Greeting => "tacit phrase",
             Self::Ledger => "sudo tacit reset",
         }

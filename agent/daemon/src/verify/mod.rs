@@ -158,7 +158,7 @@ impl Verification<'_> {
     }
 
     /// Whether it passed, and what to say.
-    fn settle(&mut self, Tried { tally, advice, findings }: Tried) -> Result<(bool, String), Error> {
+    fn settle(&mut self, Tried { tally, advice, findings, .. }: Tried) -> Result<(bool, String), Error> {
         let judgement = tally.judge();
         let passed = judgement == Judgement::Passed;
         let answer = (!self.practice).then(|| self.attempt.answer(tally.verdict(), &advice)).transpose()?;

@@ -40,7 +40,7 @@ impl Hearing<'_> {
         deadline: Option<Instant>,
         capture: &mut Capture<'_>,
         look: impl Fn() -> Look,
-        Tried { tally, advice, findings }: &mut Tried,
+        Tried { tally, advice, findings, .. }: &mut Tried,
     ) -> Result<Option<Figures>, Error>
     where
         Look: Future<Output = Result<Vec<Device>, Error>>,

@@ -5,6 +5,7 @@ mod error;
 mod factor_syntax;
 mod factors;
 mod fits;
+mod learning;
 mod lockout;
 mod profiles;
 mod recall;
@@ -19,6 +20,7 @@ pub use error::ConfigError;
 use error::Source;
 pub use factors::{EmgSettings, PatternSettings, VoiceSettings};
 pub use fits::OwnFits;
+use tacit_factors::Factor;
 pub use warnings::Name;
 
 use crate::{Clause, Lockout, Person, Profile, Rule, SecondFactor};
@@ -30,6 +32,8 @@ pub struct Config {
     pub(crate) clauses: Vec<Clause>,
     pub lockout: Lockout,
     pub second_factor: SecondFactor,
+    /// The factors whose templates follow their owners.
+    pub learning: Vec<Factor>,
     pub pattern: PatternSettings,
     pub emg: EmgSettings,
     pub voice: VoiceSettings,
@@ -53,10 +57,11 @@ impl Config {
                 toml::from_str::<syntax::File>(text).map_err(|error| source.syntax_error(&error))?,
             ));
         }
-        let mut config = Self::default();
+        let mut config = Self { learning: learning::all(), ..Self::default() };
         for (source, file) in &parsed {
             config.lockout.update(*source, &file.lockout)?;
             config.second_factor.update(*source, &file.second_factor)?;
+            learning::update(&mut config.learning, *source, &file.learning)?;
             config.pattern.update(*source, &file.pattern)?;
             config.emg.update(*source, &file.emg)?;
             config.voice.update(*source, &file.voice)?;

@@ -130,7 +130,7 @@ fn allowed(source: Source, list: &List) -> Result<Vec<Factor>, ConfigError> {
     Ok(factors)
 }
 
-fn factors(source: Source, list: &List) -> Result<Vec<Factor>, ConfigError> {
+pub(super) fn factors(source: Source, list: &List) -> Result<Vec<Factor>, ConfigError> {
     let mut factors = Vec::new();
     for name in list.get_ref() {
         let text = name.get_ref();

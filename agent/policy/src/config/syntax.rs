@@ -14,6 +14,7 @@ pub(super) struct File {
     pub(super) profile: BTreeMap<Spanned<String>, Profile>,
     pub(super) lockout: Lockout,
     pub(super) second_factor: SecondFactor,
+    pub(super) learning: Learning,
     pub(super) pattern: Pattern,
     pub(super) emg: Emg,
     pub(super) voice: Voice,
@@ -61,6 +62,12 @@ pub(super) struct Lockout {
     pub(super) password_at_first_login: Option<bool>,
     pub(super) first_wait: Option<Spanned<i64>>,
     pub(super) longest_wait: Option<Spanned<i64>>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a [learning] table")]
+pub(super) struct Learning {
+    pub(super) factors: Option<Spanned<Vec<Spanned<String>>>>,
 }
 
 #[derive(Default, Deserialize)]

@@ -71,6 +71,21 @@ impl Tally {
         self.sum.wanted_from(&self.plan, factor)
     }
 
+    /// What a factor's one recording earns once its template has followed its owner. It never lowers anything.
+    pub fn raise(&mut self, factor: Factor, bits: Bits) {
+        self.sum.raise(&self.plan, factor, bits);
+    }
+
+    /// For a score that is not finite, which nothing else can make up for.
+    pub fn spoil(&mut self) {
+        self.sum.spoil();
+    }
+
+    /// What a factor has counted for.
+    pub fn counted(&self, factor: Factor) -> Option<Bits> {
+        self.sum.from(factor)
+    }
+
     /// Ends a factor's turn. If it has said nothing, it adds 0 bits.
     pub fn pass_over(&mut self, factor: Factor) {
         self.sum.hear(&self.plan, factor, None);

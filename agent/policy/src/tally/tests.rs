@@ -186,3 +186,21 @@ fn the_voice_is_asked_for_only_while_it_could_decide() {
     let toneless = Profile { without_liveness: bits(5.0), ..Profile::shipped()[1].clone() };
     assert!(!asked(toneless.plan_for(&Usable::only(&MEASURED)), true, Some(-2.0)));
 }
+
+#[test]
+fn learning_raises_only_what_was_scored_and_within_the_cap() {
+    let mut tally = after_stroke(plan(9.0), true, Some(1.0));
+    tally.raise(Factor::Emg, bits(8.0));
+    tally.raise(Factor::Pattern, bits(-3.0));
+    assert_eq!(tally.sum.total(), bits(1.0));
+    tally.raise(Factor::Pattern, bits(20.0));
+    assert_eq!(tally.sum.total(), bits(8.0));
+}
+
+#[test]
+fn a_score_that_is_not_finite_is_a_refusal_whatever_else_is_said() {
+    let mut tally = after_stroke(plan(-8.0), true, Some(8.0));
+    tally.spoil();
+    tally.raise(Factor::Pattern, bits(8.0));
+    assert!(!passes(&tally) && tally.next().is_none());
+}
