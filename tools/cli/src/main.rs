@@ -5,6 +5,9 @@ mod agent;
 mod devices;
 mod enroll;
 mod exit;
+// Until `tacit recall` calls it.
+#[allow(dead_code, unused_imports)]
+mod footage;
 mod inspect;
 mod manage;
 mod measure;
@@ -75,9 +78,12 @@ enum Command {
     /// Describe recordings
     Inspect(inspect::Arguments),
     /// Measure a matcher's error rates on a corpus
-    Eval(measure::EvalArgs),
+    Eval(measure::Eval),
     /// Fit a matcher's constants to corpora
     Fit(measure::FitArgs),
+    /// The child that decodes photos and video
+    #[command(hide = true)]
+    Decode(footage::decoder::Arguments),
 }
 
 fn main() -> ExitCode {
@@ -95,7 +101,8 @@ fn main() -> ExitCode {
         Command::Policy(command) => policy::run(command, &global),
         Command::Record(arguments) => record::run(arguments, &global),
         Command::Inspect(arguments) => inspect::run(arguments, &global),
-        Command::Eval(arguments) => measure::eval(arguments, global.json).map(|()| Exit::Done),
+        Command::Eval(arguments) => arguments.run(global.json).map(|()| Exit::Done),
+        Command::Decode(arguments) => footage::decoder::run(arguments),
         Command::Fit(arguments) => measure::fit(arguments, global.json).map(|()| Exit::Done),
     };
     ExitCode::from(result.unwrap_or_else(|error| Exit::report(&error, global.json)) as u8)

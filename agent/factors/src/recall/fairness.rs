@@ -20,6 +20,9 @@ pub fn offers<'a, P: 'a>(scenes: impl IntoIterator<Item = &'a Scene<P>>, today: 
         if scene.picture.is_none() || !recent(scene) {
             return Offer::default();
         }
+        if let Some(ruling) = scene.look.1 {
+            return Offer { select: ruling.select, order: ruling.order };
+        }
         let others = || scenes.iter().enumerate().filter(|&(at, other)| at != index && recent(other));
         let alike = || others().filter(|(_, other)| scene.look.resembles(&other.look));
         let other_day = |(_, other): (usize, &&Scene<P>)| other.day() != scene.day();

@@ -2,15 +2,22 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Invalid, Picture};
+use super::{Frame, Invalid, Picture};
 
 const COLUMNS: usize = 16;
 const ROWS: usize = 12;
 
 /// It depends on its own scene's frames alone, so looks from different imports compare.
 #[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(try_from = "Vec<u8>")]
-pub struct Look(Vec<u8>);
+#[serde(try_from = "(Vec<u8>, Option<Ruling>)")]
+pub struct Look(Vec<u8>, pub(super) Option<Ruling>);
+
+/// Where the paper's method lets a scene be shown. It judges only what is imported together.
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Ruling {
+    pub(super) select: bool,
+    pub(super) order: bool,
+}
 
 impl Look {
     /// The most that one takes when encoded.
@@ -24,10 +31,19 @@ impl Look {
             let (x, y) = (index / 3 % Picture::WIDTH, index / 3 / Picture::WIDTH);
             sums[y / side * COLUMNS + x / side] += usize::from(value);
         }
-        Self(sums.iter().map(|sum| (sum / (3 * side * side)) as u8).collect())
+        Self(sums.iter().map(|sum| (sum / (3 * side * side)) as u8).collect(), None)
     }
 
-    pub(super) fn resembles(&self, other: &Self) -> bool {
+    pub(super) fn of_frames<'a>(mut frames: impl ExactSizeIterator<Item = &'a Frame>) -> Self {
+        Self(frames.nth(frames.len() / 2).expect("a scene has a frame").cells.to_vec(), None)
+    }
+
+    pub(super) fn ruled(self, ruling: Ruling) -> Self {
+        Self(self.0, Some(ruling))
+    }
+
+    /// Whether the two may well show one place.
+    pub fn resembles(&self, other: &Self) -> bool {
         let centred = |look: &Self| {
             let mean = look.0.iter().map(|&value| f32::from(value)).sum::<f32>() / look.0.len() as f32;
             look.0.iter().map(|&value| f32::from(value) - mean).collect::<Vec<_>>()
@@ -38,10 +54,10 @@ impl Look {
     }
 }
 
-impl TryFrom<Vec<u8>> for Look {
+impl TryFrom<(Vec<u8>, Option<Ruling>)> for Look {
     type Error = Invalid;
 
-    fn try_from(cells: Vec<u8>) -> Result<Self, Invalid> {
-        (cells.len() == COLUMNS * ROWS).then_some(Self(cells)).ok_or(Invalid::Look)
+    fn try_from((cells, ruling): (Vec<u8>, Option<Ruling>)) -> Result<Self, Invalid> {
+        (cells.len() == COLUMNS * ROWS).then_some(Self(cells, ruling)).ok_or(Invalid::Look)
     }
 }

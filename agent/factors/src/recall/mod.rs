@@ -2,15 +2,21 @@
 
 pub mod challenge;
 mod fairness;
+mod frame;
 mod look;
+pub mod paper;
 mod picture;
 mod scene;
+mod stay;
 mod time;
 
 pub use fairness::{Offer, offers};
+use frame::luma;
+pub use frame::{Frame, Shot};
 pub use look::Look;
 pub use picture::Picture;
 pub use scene::Scene;
+pub use stay::Stay;
 pub use time::{Day, Moment};
 
 /// What is wrong with a value that was sent or stored.

@@ -1,4 +1,5 @@
 mod emg;
+mod footage;
 mod sound;
 mod touch;
 
@@ -22,7 +23,8 @@ Examples:
   tacit inspect OpenBCI-RAW-2026-03-14.txt
   tacit inspect --json takes/*.csv    One object a line")]
 pub struct Arguments {
-    /// Strokes (.evemu, or .csv of t_ms,x,y), EMG (the OpenBCI GUI's .txt or .csv, or .cyton) or sound (.wav, .flac)
+    /// Strokes (.evemu, or .csv of t_ms,x,y), EMG (the OpenBCI GUI's .txt or .csv, or .cyton), sound (.wav, .flac),
+    /// photos (.jpg, .png) or video (.mp4, .mov and others)
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
 }
@@ -62,6 +64,9 @@ pub fn run(arguments: &Arguments, global: &Global) -> anyhow::Result<Exit> {
 
 /// An error names the file.
 fn inspect(path: &Path) -> anyhow::Result<Report> {
+    if let Some(report) = footage::inspect(path) {
+        return report;
+    }
     match file::kind(path)? {
         Kind::Touch => touch::inspect(path),
         Kind::Emg => emg::inspect(path),

@@ -8,9 +8,12 @@ mod folds;
 mod manifest;
 mod method;
 mod pattern;
+mod recall;
 mod report;
 mod scores;
 mod voice;
 
+pub use corpus::progress;
 pub use eval::{EvalArgs, eval};
 pub use fit::{FitArgs, fit};
+pub use recall::Eval;
