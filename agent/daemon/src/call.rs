@@ -15,6 +15,10 @@ use crate::{
 
 const BUS: &str = "org.freedesktop.DBus";
 
+/// From users other than root, who send only names. Replies quote them, and the bus hangs up on an agent whose reply
+/// is too large.
+const MAX_BYTES: u32 = 64 << 10;
+
 pub struct Call {
     bus: Connection,
     sender: OwnedUniqueName,
@@ -45,6 +49,9 @@ impl Call {
         let (Some(uid), Some(pid @ 1..)) = (credentials.unix_user_id(), credentials.process_id()) else {
             return Err(unavailable("The bus cannot say who is asking."));
         };
+        if uid != 0 && header.primary().body_len() > MAX_BYTES {
+            return Err(Error::Invalid(format!("A call may be at most {MAX_BYTES} bytes.")));
+        }
         let crowded = || unavailable("This user has too many calls under way.");
         let _ticket = (uid != 0).then(|| agent.calls.take(uid).ok_or_else(crowded)).transpose()?;
         let subject = Subject::new_for_message_header(header).map_err(unavailable)?;

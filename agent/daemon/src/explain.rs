@@ -6,10 +6,10 @@ use tacit_protocol::{Error, explanation};
 
 use crate::{
     accounts::{Account, Password},
-    agent::{Agent, in_background, now},
+    agent::{Agent, in_background, now, sentence},
     call::Call,
     polkit::Action,
-    status::seat_of,
+    status::{seat_of, unknown_group},
 };
 
 impl Agent {
@@ -25,9 +25,9 @@ impl Agent {
             self.polkit.require(call, Action::ManageAny).await?;
         }
         let (patterns, devices) = (self.store.patterns(&account)?.unwrap_or_default(), self.devices().await?);
-        let seat = seat.unwrap_or_else(|| seat_of(&patterns, &devices));
-        let (config, person) = (self.config()?, self.person(&account).await?);
-        let clause = config.clause_for(service, &person, Some(seat));
+        let seat = &seat.unwrap_or_else(|| seat_of(&patterns, &devices)).to_owned()[..];
+        let (config, person) = (self.config()?, self.person(&account, Some(service)).await);
+        let clause = config.clause_for(service, &person, seat);
         let unenrolled = supposed.is_empty() && self.store.is_surely_unenrolled(&account);
         let is_waived =
             |seat, remote| config.waiver(service, &person, seat, Standing { unenrolled, remote }).is_some();
@@ -43,7 +43,8 @@ impl Agent {
             second_factor_waived: is_waived(Some(seat), false),
             second_factor_waived_if_remote: is_waived(None, true),
         };
-        let Some(rule) = clause.and_then(|clause| clause.rule.as_ref()) else { return Ok(explanation) };
+        explanation.unavailable = clause.and_then(|clause| clause.doubt(&person)).map(unknown_group);
+        let Some(rule) = config.rule_for(service, &person, seat) else { return Ok(explanation) };
         let profile = &rule.profile;
         explanation.profile =
             Some(explanation::Profile { name: profile.name().to_owned(), bits: profile.threshold().get() });
@@ -63,7 +64,12 @@ impl Agent {
                     true => Some(
                         "The profile needs Tacit's screen, which cannot be shown at this seat.".to_owned(),
                     ),
-                    false => self.why_off(&account).filter(|_| supposed.is_empty()),
+                    false if supposed.is_empty() => {
+                        let absent =
+                            patterns.devices_among(devices, seat).err().map(|error| sentence(&error));
+                        self.why_off(&account).or(absent)
+                    }
+                    false => None,
                 };
             }
         }
@@ -74,11 +80,15 @@ impl Agent {
         if account.password != Password::Set {
             return Some("Tacit is off for an account whose password is locked or empty.".to_owned());
         }
-        match self.store.ledger(account) {
-            Ok(ledger) => {
-                ledger.tries_left(Door::Root, &self.lockout(), now()).err().map(|off| off.to_string())
-            }
-            Err(error) => Some(error.to_string()),
+        let ledger = match self.store.ledger(account) {
+            Ok(ledger) => ledger,
+            Err(error) => return Some(error.to_string()),
+        };
+        // Which door a service uses depends on how its program runs.
+        match [Door::Root, Door::Own].map(|door| ledger.tries_left(door, &self.lockout(), now()).err()) {
+            [Some(off), Some(_)] => Some(off.to_string()),
+            [Some(off), None] => Some(format!("For sudo and login, but not for lockers: {off}")),
+            [None, off] => off.map(|off| format!("For lockers: {off}")),
         }
     }
 }
@@ -91,10 +101,11 @@ fn attempt(
     lockout: &explanation::Lockout,
 ) -> explanation::Attempt {
     // One impostor's tries are more alike than chance would have them, so this errs on the high side.
-    let tries = lockout.tries.min(lockout.total_failures);
-    let chances = |each_try: f64| explanation::Chances {
+    let within = |tries: u32, each_try: f64| 1.0 - (1.0 - each_try).powf(tries.into());
+    let chances = |each_try| explanation::Chances {
         each_try,
-        before_lockout: 1.0 - (1.0 - each_try).powf(tries.into()),
+        before_lockout: within(lockout.tries.min(lockout.total_failures), each_try),
+        between_passwords: within(lockout.total_failures, each_try),
     };
     let step = |factor: Factor| explanation::Step {
         factor: factor.name().to_owned(),
@@ -120,5 +131,7 @@ fn lockout(Config { lockout, .. }: &Config) -> explanation::Lockout {
         password_every_hours: lockout.password_every_hours,
         password_after_boot: lockout.password_after_boot,
         password_at_first_login: lockout.password_at_first_login,
+        first_wait_s: lockout.first_wait_s,
+        longest_wait_s: lockout.longest_wait_s,
     }
 }

@@ -39,6 +39,8 @@ impl Policy {
         let read = Files::trusted(&self.folder).and_then(|files| Ok((files.parse()?, files)));
         self.error.send_replace(read.as_ref().err().map(ToString::to_string));
         let (config, files) = read?;
+        // Names are left to `tacit policy check`, since looking them up can take seconds.
+        config.warnings(|_| true).iter().for_each(|warning| tracing::warn!("{warning}"));
         let changed = self.in_force.borrow().as_ref().is_none_or(|(before, _)| *before != files);
         self.in_force.send_replace(Some((files, Arc::new(config))));
         Ok(changed)
@@ -61,11 +63,15 @@ impl Agent {
         self.config().map(|config| config.lockout).unwrap_or_default()
     }
 
-    /// What rules match on. A failed lookup is an error, since the rule that it would skip may be the stricter one.
-    pub async fn person(&self, account: &Account) -> Result<Person, Error> {
-        let named = self.config().map(|config| config.groups().into_iter().map(str::to_owned).collect());
-        let groups = self.accounts.groups(&account.name, named.unwrap_or_default()).await;
-        Ok(Person { name: account.name.clone(), groups: groups.map_err(unavailable)? })
+    /// What the rules of `service` match on, or those of every service.
+    pub async fn person(&self, account: &Account, service: Option<&str>) -> Person {
+        let named =
+            self.config().map(|config| config.groups(service).into_iter().map(str::to_owned).collect());
+        let person = self.accounts.person(account, named.unwrap_or_default()).await;
+        if !person.unknown_groups.is_empty() {
+            tracing::warn!(groups = ?person.unknown_groups, "Rules name groups that cannot be found");
+        }
+        person
     }
 
     pub async fn reload(&self, call: &Call) -> Result<String, Error> {

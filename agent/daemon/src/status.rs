@@ -11,7 +11,7 @@ use tacit_sensors::audio::{Bus, Card};
 
 use crate::{
     accounts::{Account, Password},
-    agent::{Agent, now, sentence, unavailable},
+    agent::{Agent, now, unavailable},
     attempt::Kit,
     call::Call,
     devices::{Found, Unusable},
@@ -128,8 +128,8 @@ impl Agent {
             Ok(ledger) => user.lockout = Some(lockout(&ledger, &self.lockout())),
             Err(error) => user.problems.push(error.to_string()),
         }
-        let person = self.person(account).await.inspect_err(|error| user.problems.push(sentence(error)));
-        let (Ok(config), Ok(person)) = (self.config(), person) else { return user };
+        let (Ok(config), person) = (self.config(), self.person(account, None).await) else { return user };
+        user.problems.extend(person.unknown_groups.iter().map(|group| unknown_group(group)));
         for (service, rule) in config.rules_for(&person, seat) {
             user.services.push(report::Service {
                 name: service.to_owned(),
@@ -142,6 +142,10 @@ impl Agent {
         }
         user
     }
+}
+
+pub fn unknown_group(group: &str) -> String {
+    format!("The group {group:?} cannot be found, so Tacit is off wherever a rule would depend on it.")
 }
 
 /// Where the pattern is drawn.

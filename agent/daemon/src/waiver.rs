@@ -3,7 +3,7 @@
 use tacit_policy::{SecondFactor, Standing, Waiver};
 use tacit_protocol::{Answer, Outcome, Request};
 
-use crate::{admission::Turned, agent::Agent, call::Call};
+use crate::{admission::Origin, agent::Agent, call::Call};
 
 impl Agent {
     /// The only place where [`Outcome::Waived`] is said. Any fault or doubt gives `None`.
@@ -21,13 +21,12 @@ impl Agent {
         let account =
             self.accounts.find(&request.user).await.ok()?.filter(|account| call.may_ask_about(account))?;
         // Taken together, so that a reload cannot come between the rules and the groups that they name.
-        let (config, person) = (self.config().ok()?, self.person(&account).await.ok()?);
-        let caller = self.origin(call, request).await.ok().map(|origin| origin.admit(&account, |_| true));
+        let (config, person) = (self.config().ok()?, self.person(&account, Some(&request.service)).await);
+        let origin = self.origin(call, request).await.ok();
         let standing = Standing {
             unenrolled: self.store.is_surely_unenrolled(&account),
-            remote: caller == Some(Err(Turned::Remote)),
+            remote: origin.as_ref().is_some_and(Origin::is_surely_remote),
         };
-        let caller = caller.and_then(Result::ok);
-        config.waiver(&request.service, &person, caller.as_ref().map(|caller| caller.seat()), standing)
+        config.waiver(&request.service, &person, origin.as_ref().and_then(Origin::sure_seat), standing)
     }
 }

@@ -7,6 +7,8 @@ use crate::{Door, Grant, Lockout, Now, Off, Plan, UnixTime};
 
 /// A clock that is set back further than this cannot say how old the last password is.
 const CLOCK_SLACK_S: u64 = 300;
+/// No password ends a second factor's run, so after this long any grant does. It may be of a profile that is gone.
+const FORGET_AFTER_S: u64 = 24 * 3600;
 const DOORS: [Door; 3] = [Door::Root, Door::Own, Door::SecondFactor];
 
 /// The store keeps this, so its layout is part of the store's format. It is followed there by zeros, so a new field
@@ -15,7 +17,7 @@ const DOORS: [Door; 3] = [Door::Root, Door::Own, Door::SecondFactor];
 pub struct Ledger {
     /// By [`Door`], as are the rest.
     runs: [Run; 3],
-    /// A bit for each factor that a try in the run required.
+    /// A bit for each factor that a try in the run required, until a grant has too.
     required: [u8; 3],
     since_password: [SincePassword; 3],
 }
@@ -24,7 +26,7 @@ pub struct Ledger {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 struct Run {
     failures: u32,
-    /// The highest threshold among them.
+    /// The highest threshold among them, until a grant has reached it.
     hardest: Option<Bits>,
     last_failure: UnixTime,
     last_password: Option<UnixTime>,
@@ -98,10 +100,14 @@ impl Ledger {
             charged.since_password[index].failures = self.since_password[index].failures.saturating_add(1);
             // A grant neither opens a shut door nor forgives failures under a harder profile. Otherwise a
             // guesser could buy tries at one service with wins at another.
-            let is_hardest = hardest == plan.threshold && charged.required[index] == required;
-            if self.tries_left(door, lockout, now).is_ok() && is_hardest {
+            if self.tries_left(door, lockout, now).is_ok() {
+                let is_forgotten = door == Door::SecondFactor
+                    && now.time.0.saturating_sub(run.last_failure.0) > FORGET_AFTER_S;
+                let harder = run.hardest.filter(|&hardest| hardest > plan.threshold && !is_forgotten);
+                let unmet = if is_forgotten { 0 } else { self.required[index] & !required };
+                let failures = if harder.is_none() && unmet == 0 { 0 } else { run.failures };
                 (refunded.runs[index], refunded.required[index]) =
-                    (Run { failures: 0, hardest: None, ..run }, 0);
+                    (Run { failures, hardest: harder, ..run }, unmet);
             }
         }
         Ok(Charge(ChargedTry { plan: plan.clone(), charged, refunded }))

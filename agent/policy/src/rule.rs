@@ -85,19 +85,34 @@ pub struct Person {
     pub name: String,
     /// At least those of their groups that a rule names.
     pub groups: Vec<String>,
+    /// Those that could not be looked up. A directory that is down looks just like a group that does not exist.
+    pub unknown_groups: Vec<String>,
 }
 
 impl Clause {
-    pub(crate) fn covers(&self, service: &str, person: &Person, seat: Option<&str>) -> bool {
-        self.covers_somewhere(service, person)
-            && (self.seats.is_empty() || self.seats.iter().any(|named| Some(named.as_str()) == seat))
+    /// At some seat, and counting a group that is in doubt as theirs.
+    pub(crate) fn could_cover(&self, service: &str, person: &Person) -> bool {
+        self.is_for_service(service) && (self.surely_names(person) || self.doubt(person).is_some())
     }
 
-    pub(crate) fn covers_somewhere(&self, service: &str, person: &Person) -> bool {
-        let is_named = self.users.contains(&person.name)
-            || self.groups.iter().any(|group| person.groups.contains(group));
+    /// A group that could not be looked up, where that leaves it open whether this covers the person.
+    pub fn doubt(&self, person: &Person) -> Option<&str> {
+        let unknown = self.groups.iter().find(|group| person.unknown_groups.contains(group));
+        unknown.filter(|_| !self.surely_names(person)).map(String::as_str)
+    }
+
+    pub(crate) fn is_for_service(&self, service: &str) -> bool {
         self.services.iter().any(|named| named.eq_ignore_ascii_case(service))
-            && (self.is_for_everyone() || is_named)
+    }
+
+    pub(crate) fn is_for_seat(&self, seat: Option<&str>) -> bool {
+        self.seats.is_empty() || self.seats.iter().any(|named| Some(named.as_str()) == seat)
+    }
+
+    fn surely_names(&self, person: &Person) -> bool {
+        self.is_for_everyone()
+            || self.users.contains(&person.name)
+            || self.groups.iter().any(|group| person.groups.contains(group))
     }
 
     pub(crate) fn is_for_everyone(&self) -> bool {

@@ -1,6 +1,6 @@
 //! Who gets past a `second-factor` line without an attempt.
 
-use crate::{Config, Person};
+use crate::{Clause, Config, Person};
 
 /// Whom the password alone lets in. By default nobody.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -31,12 +31,24 @@ impl Config {
         seat: Option<&str>,
         standing: Standing,
     ) -> Option<Waiver> {
-        let (clause, allowed) = (self.clause_for(service, person, seat)?, self.second_factor);
-        // A local caller whose seat is not known may be at one for which an earlier rule wants Tacit.
-        let first_anywhere = self.clauses.iter().find(|clause| clause.covers_somewhere(service, person))?;
-        let is_sure = seat.is_some() || standing.remote || std::ptr::eq(first_anywhere, clause);
+        // A local caller whose seat is not known may be at any.
+        let could_apply = |clause: &&Clause| match seat {
+            None if !standing.remote => clause.could_cover(service, person),
+            seat => clause.could_cover(service, person) && clause.is_for_seat(seat),
+        };
+        let is_final = |clause: &Clause| clause.is_for_seat(seat) && clause.doubt(person).is_none();
+        let (mut is_covered, mut is_exempt, mut is_always_off) = (false, false, true);
+        for clause in self.clauses.iter().filter(could_apply) {
+            is_covered |= clause.doubt(person).is_none();
+            is_always_off &= clause.rule.is_none();
+            if is_final(clause) {
+                is_exempt = is_always_off;
+                break;
+            }
+        }
+        let allowed = Some(self.second_factor).filter(|_| is_covered)?;
         let grounds = [
-            ("exempt", allowed.exempt && clause.rule.is_none() && is_sure),
+            ("exempt", allowed.exempt && is_exempt),
             ("remote", allowed.remote && standing.remote),
             ("unenrolled", allowed.unenrolled && standing.unenrolled),
         ];

@@ -12,10 +12,12 @@ fn parse(files: &[&str]) -> Result<Config, ConfigError> {
     )
 }
 
-/// `who` is a name, then any groups.
+/// `who` is a name, then any groups, with a ? before one that cannot be looked up.
 fn person(who: &str) -> Person {
     let mut words = who.split(' ').map(str::to_owned);
-    Person { name: words.next().unwrap(), groups: words.collect() }
+    let name = words.next().unwrap();
+    let (unknown, groups): (Vec<_>, _) = words.partition(|group| group.starts_with('?'));
+    Person { name, groups, unknown_groups: unknown.iter().map(|group| group[1..].to_owned()).collect() }
 }
 
 fn rule_for<'a>(config: &'a Config, service: &str, who: &str) -> Option<&'a Rule> {
@@ -219,7 +221,9 @@ fn a_rule_covers_its_users_and_its_groups_at_its_seats() {
     let at = |who, seat| config.rule_for("sudo", &person(who), seat).unwrap().profile.name();
     assert_eq!([at("bob", "seat1"), at("alice staff wheel", "seat1")], ["strict"; 2]);
     assert_eq!([at("bob wheel", "seat0"), at("alice staff", "seat1"), at("wheel", "seat1")], ["standard"; 3]);
-    assert_eq!(Vec::from_iter(config.groups()), ["wheel"]);
+    assert!(config.groups(Some("sudo")).contains("wheel") && config.groups(Some("login")).is_empty());
+    assert_eq!([at("bob ?wheel", "seat1"), at("alice ?wheel", "seat0")], ["strict", "standard"]);
+    assert_eq!(config.rule_for("sudo", &person("alice ?wheel"), "seat1"), None);
 }
 
 #[test]
@@ -252,6 +256,8 @@ fn a_profile_is_unavailable_without_a_factor_that_it_requires() {
 #[test]
 fn a_second_factor_is_waived_only_on_a_ground_that_the_policy_names() {
     let rules = "[[rule]]\nservices = ['sudo']\nseats = ['seat1']\nprofile = 'quick'\n\
+        [[rule]]\nservices = ['login']\ngroups = ['wheel']\nprofile = 'strict'\n\
+        [[rule]]\nservices = ['greetd']\nseats = ['seat0']\nprofile = 'off'\n\
         [[rule]]\nservices = ['sudo', 'login']\nusers = ['rescue']\nprofile = 'off'";
     for allowed in ["", "unenrolled", "exempt", "remote"] {
         let table = if allowed.is_empty() {
@@ -269,6 +275,9 @@ fn a_second_factor_is_waived_only_on_a_ground_that_the_policy_names() {
             ("login", "rescue", None, false, false, Some("exempt")),
             ("sudo", "rescue", Some("seat1"), false, false, None),
             ("sudo", "rescue", None, false, false, None),
+            ("login", "rescue ?wheel", Some("seat0"), false, false, None),
+            ("greetd", "alice", Some("seat0"), false, false, Some("exempt")),
+            ("greetd", "alice", None, false, false, None),
             ("unnamed", "rescue", None, true, true, None),
         ] {
             let waiver = config.waiver(service, &person(who), seat, Standing { unenrolled, remote });
@@ -280,8 +289,12 @@ fn a_second_factor_is_waived_only_on_a_ground_that_the_policy_names() {
 
 #[test]
 fn rules_that_cannot_match_or_be_met_are_warned_of_with_their_lines() {
-    let exists =
-        |name: Name| !matches!(name, Name::Service("sduo") | Name::User("bbo") | Name::Group("whele"));
+    let exists = |name: Name| {
+        !matches!(
+            name,
+            Name::Service("sduo") | Name::User("bbo") | Name::Group("whele") | Name::Seat("seat00")
+        )
+    };
     let warnings = |text: &str| parse(&[SHIPPED, text]).unwrap().warnings(exists);
     let rule = |rest| format!("[[rule]]\nservices = ['sudo']\n{rest}\n");
     let for_bob = rule("users = ['bob']\nprofile = 'off'");
@@ -293,8 +306,18 @@ fn rules_that_cannot_match_or_be_met_are_warned_of_with_their_lines() {
         assert_eq!(warnings(&sound), [], "{sound}");
     }
     for (text, line, problem) in [
-        (rule("profile = 'quick'") + &for_bob, 4, "never applies, since the one at 1.toml:1 comes first"),
+        (
+            rule("profile = 'quick'") + &for_bob,
+            4,
+            "never applies to sudo, since the one at 1.toml:1 comes first",
+        ),
         (rule("users = ['al', 'bob']\nprofile = 'quick'") + &for_bob, 5, "never applies"),
+        (
+            rule("profile = 'quick'") + "[[rule]]\nservices = ['su', 'sudo']\nprofile = 'off'",
+            4,
+            "applies to sudo, since",
+        ),
+        (rule("seats = ['seat00']\nprofile = 'off'"), 1, "no seat called"),
         (rule("users = ['bbo']\nprofile = 'off'"), 1, "no user called \"bbo\""),
         (rule("groups = ['whele']\nprofile = 'off'"), 1, "no group called \"whele\""),
         ("[[rule]]\nservices = ['sduo']\nprofile = 'quick'".to_owned(), 1, "no file for sduo"),

@@ -296,3 +296,16 @@ fn the_policy_sets_the_size_of_the_lockout_the_hours_and_the_waits() {
     user.fail(Door::SecondFactor, 1);
     assert_eq!(user.left()[2], Err(Off::Waiting { seconds: 8 }));
 }
+
+#[test]
+fn a_second_factors_run_under_a_harder_profile_ends_with_any_grant_after_a_day() {
+    let mut user = User::new();
+    drop(user.charge(Door::SecondFactor, 6.0));
+    drop(user.charge_under(Door::SecondFactor, "bits = 4\nrequired = ['voice']"));
+    user.now += 24 * HOUR;
+    user.pass(Door::SecondFactor);
+    assert_eq!(user.left(), [Ok(3); 3]);
+    user.now += 1;
+    user.pass(Door::SecondFactor);
+    assert_eq!(user.left(), [Ok(3), Ok(3), Ok(5)]);
+}

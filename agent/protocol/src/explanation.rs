@@ -54,6 +54,8 @@ pub struct Step {
 pub struct Chances {
     pub each_try: f64,
     pub before_lockout: f64,
+    /// For someone who comes back after each grant to the owner, until a password falls due.
+    pub between_passwords: f64,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -63,4 +65,7 @@ pub struct Lockout {
     pub password_every_hours: u32,
     pub password_after_boot: bool,
     pub password_at_first_login: bool,
+    /// These two are for a second factor.
+    pub first_wait_s: u32,
+    pub longest_wait_s: u32,
 }

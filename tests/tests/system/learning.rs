@@ -85,3 +85,18 @@ fn the_policy_can_turn_learning_off() {
     (0..3).for_each(|_| _ = rig.assert_owner_passes());
     assert_eq!(learnt(&rig), [0, 3]);
 }
+
+#[test]
+fn an_owner_whose_hand_has_changed_comes_to_need_the_voice_less() {
+    let mut rig = Rig::standard(&[Factor::Voice]);
+    // From here on, no stroke of the owner's earns the threshold against the enrolment.
+    rig.rely_on_voice();
+    let mut silent_passes = |learning: &str| {
+        rig.configure(&format!(
+            "[profile.p]\nbits = 3.2\n[[rule]]\nservices = ['tacit']\nprofile = 'p'\n{learning}"
+        ));
+        (0..25).filter(|_| !rig.assert_owner_passes().text.contains("microphone")).count()
+    };
+    assert!(silent_passes("") > 0);
+    assert_eq!(silent_passes("[learning]\nfactors = []"), 0);
+}

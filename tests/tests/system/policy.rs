@@ -63,7 +63,7 @@ fn rules_match_by_group_and_seat() {
     for (condition, code) in [
         ("groups = ['own']", AUTHINFO_UNAVAIL),
         ("groups = ['staff']\nseats = ['seat0']", AUTHINFO_UNAVAIL),
-        ("groups = ['wheel', 'gone']", SUCCESS),
+        ("groups = ['wheel']", SUCCESS),
         ("seats = ['seat1']", SUCCESS),
     ] {
         reload(&rig, &format!("{OFF}{condition}")).is(0, "");
@@ -74,9 +74,16 @@ fn rules_match_by_group_and_seat() {
 #[test]
 fn a_group_that_cannot_be_looked_up_skips_no_rule() {
     let rig = Rig::new();
-    reload(&rig, &format!("{OFF}groups = ['staff']")).is(0, "");
+    reload(
+        &rig,
+        &format!("{STANDARD}groups = ['staff']\n[[rule]]\nservices = ['unnamed']\nprofile = 'quick'"),
+    )
+    .is(0, "");
+    rig.pam(&[]).is(AUTHINFO_UNAVAIL, "");
     std::fs::remove_file(rig.path("etc/group")).unwrap();
     rig.pam(&[]).is(AUTHINFO_UNAVAIL, "");
+    rig.tacit(&["policy", "explain", "--service", "tacit"]).is(0, "The group \"staff\" cannot be found");
+    Run::of(&mut rig.driver("unnamed", rig.user(), &["-t", "2"])).is(SUCCESS, "");
     rig.stack(ENTER).pam(&["-a", PASSWORD]).is(SUCCESS, "");
 }
 
@@ -209,6 +216,7 @@ fn explain_names_the_rule_the_steps_and_the_odds() {
     assert!(odds.owner > 0.8 && odds.impostor.each_try < 0.02 && odds.with_recording.is_none(), "{odds:?}");
     assert_eq!(odds.impostor_at_most.each_try, 1.0 / 16.0);
     assert!((odds.impostor_at_most.before_lockout - 0.2758).abs() < 1e-4);
+    assert!((odds.impostor_at_most.between_passwords - 0.7249).abs() < 1e-4);
     assert!(attempt(&["--factors", "pattern"]).is_none());
     assert!(attempt(&["--factors", "pattern,emg,voice"]).unwrap().owner_later.is_some());
 
@@ -218,6 +226,8 @@ fn explain_names_the_rule_the_steps_and_the_odds() {
         odds.with_recording.unwrap().each_try > 0.05 && odds.impostor_at_most.before_lockout == 1.0 / 16.0
     );
     explain(&["\u{1b}[2J"]).is(0, "\\u{1b}[2J, for").is(0, "none covers this");
+    explain(&[&"\u{1}".repeat(100_000)]).is(2, "at most 65536 bytes");
+    explain(&["sudo", "--seat", "seat1"]).is(0, "is not connected");
     rig.machine().polkit = Password::OwnOnly;
     rig.write("etc/passwd", "bob:x:4242:4242::/:/bin/sh\n").unwrap();
     rig.tacit(&["policy", "explain", "--user", "bob", "--service", "sudo"]).is(4, "needs a password");

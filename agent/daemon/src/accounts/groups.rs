@@ -1,4 +1,4 @@
-//! Which of some groups a user is in.
+//! Whether a user is in each of some groups. `None` is for a group that cannot be found.
 
 use std::{ffi::CString, fs, io, path::Path};
 
@@ -7,30 +7,23 @@ use nix::unistd::{Group, User, getgrouplist};
 use super::entry;
 
 /// As a new login would get them, so a change applies without logging out.
-pub(super) fn in_system(user: &str, wanted: Vec<String>) -> io::Result<Vec<String>> {
+pub(super) fn in_system(user: &str, wanted: &[String]) -> io::Result<Vec<Option<bool>>> {
     let primary = User::from_name(user)?.ok_or(io::ErrorKind::NotFound)?.gid;
     let all = getgrouplist(&CString::new(user)?, primary)?;
-    let mut found = Vec::new();
-    for name in wanted {
-        // getgrouplist does not report a source that fails, so the group's own list is read too.
-        let has_user =
-            |group: Group| all.contains(&group.gid) || group.mem.iter().any(|member| member == user);
-        if Group::from_name(&name)?.is_some_and(has_user) {
-            found.push(name);
-        }
-    }
-    Ok(found)
+    // getgrouplist does not report a source that fails, so the group's own list is read too.
+    let has_user = |group: Group| all.contains(&group.gid) || group.mem.iter().any(|member| member == user);
+    Ok(wanted.iter().map(|name| Group::from_name(name).ok().flatten().map(has_user)).collect())
 }
 
-pub(super) fn in_files(folder: &Path, user: &str, mut wanted: Vec<String>) -> io::Result<Vec<String>> {
+pub(super) fn in_files(folder: &Path, user: &str, wanted: &[String]) -> io::Result<Vec<Option<bool>>> {
     let (passwd, groups) =
         (fs::read_to_string(folder.join("passwd"))?, fs::read_to_string(folder.join("group"))?);
     let primary = entry(&passwd, user).and_then(|fields| fields.get(3).copied());
-    wanted.retain(|name| {
-        matches!(entry(&groups, name).as_deref(), Some([_, _, gid, members])
-            if Some(*gid) == primary || members.split(',').any(|member| member == user))
-    });
-    Ok(wanted)
+    let has_user = |name: &String| match entry(&groups, name)?[..] {
+        [_, _, gid, members] => Some(Some(gid) == primary || members.split(',').any(|member| member == user)),
+        _ => None,
+    };
+    Ok(wanted.iter().map(has_user).collect())
 }
 
 #[cfg(test)]
@@ -38,8 +31,10 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_systems_root_is_in_its_primary_group_and_in_none_that_does_not_exist() {
-        let wanted = ["no-such-group", "root"].map(str::to_owned).to_vec();
-        assert_eq!(in_system("root", wanted).unwrap(), ["root"]);
+    fn the_systems_root_is_in_its_primary_group_and_a_missing_group_is_not_known() {
+        assert_eq!(
+            in_system("root", &["no-such-group", "root"].map(str::to_owned)).unwrap(),
+            [None, Some(true)]
+        );
     }
 }

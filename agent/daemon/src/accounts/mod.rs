@@ -8,6 +8,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use tacit_policy::Person;
 use zeroize::Zeroizing;
 
 /// `LOGIN_NAME_MAX`.
@@ -55,17 +56,26 @@ impl Accounts {
         Ok(account.await?.filter(|account| !account.name.contains('/')))
     }
 
-    /// Those of `wanted` that `user` is in, as a primary group or otherwise.
-    pub async fn groups(&self, user: &str, wanted: Vec<String>) -> Result<Vec<String>, AccountsError> {
+    /// With those of `wanted` that they are in, as a primary group or otherwise.
+    pub async fn person(&self, account: &Account, wanted: Vec<String>) -> Person {
+        let mut person = Person { name: account.name.clone(), ..Person::default() };
         if wanted.is_empty() {
-            return Ok(wanted);
+            return person;
         }
-        let user = user.to_owned();
-        let groups = self.ask(move |accounts| match accounts {
-            Self::System => groups::in_system(&user, wanted),
-            Self::Files(folder) => groups::in_files(&folder, &user, wanted),
+        let (user, names) = (account.name.clone(), wanted.clone());
+        let answers = self.ask(move |accounts| match accounts {
+            Self::System => groups::in_system(&user, &names),
+            Self::Files(folder) => groups::in_files(&folder, &user, &names),
         });
-        groups.await
+        let mut answers = answers.await.unwrap_or_default().into_iter();
+        for group in wanted {
+            match answers.next().flatten() {
+                Some(true) => person.groups.push(group),
+                Some(false) => {}
+                None => person.unknown_groups.push(group),
+            }
+        }
+        person
     }
 
     /// A directory server may take seconds.

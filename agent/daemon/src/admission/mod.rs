@@ -99,6 +99,19 @@ impl Origin<'_> {
         Ok(LocalCaller { seat: seat.id.clone(), at_login_screen: !occupied(&seat) })
     }
 
+    /// For waiving a second factor, where a guess would count in the caller's favour: only a session names a seat.
+    pub fn sure_seat(&self) -> Option<&str> {
+        self.session.as_ref()?.seat.as_deref()
+    }
+
+    /// Likewise. Only the system's own login programs, such as sshd, are taken at their word.
+    pub fn is_surely_remote(&self) -> bool {
+        match &self.session {
+            Some(session) => session.remote || (session.seat.is_none() && self.is_remote()),
+            None => self.real_uid == 0 && self.invoker().is_none() && self.is_remote(),
+        }
+    }
+
     fn is_remote(&self) -> bool {
         // xsecurelock, which runs as the user, says "localhost". From root that is sshd at the end of a tunnel.
         let host =

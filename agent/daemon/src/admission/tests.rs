@@ -51,14 +51,12 @@ impl Case {
             .map(|(n, active)| Seat { id: format!("seat{n}"), active: active.clone() })
             .collect();
         let alice = Account { name: "alice".to_owned(), uid: ALICE, password: Password::Set };
-        let origin = Origin {
-            is_root: self.is_root,
-            real_uid: self.real_uid,
-            session: self.session.clone(),
-            seats,
-            request: &self.request,
-        };
-        origin.admit(&alice, |_| self.other_users).map(|caller| caller.seat)
+        self.origin(seats).admit(&alice, |_| self.other_users).map(|caller| caller.seat)
+    }
+
+    fn origin(&self, seats: Vec<Seat>) -> Origin<'_> {
+        let Self { is_root, real_uid, .. } = *self;
+        Origin { is_root, real_uid, session: self.session.clone(), seats, request: &self.request }
     }
 
     fn passes(&self, active: Option<Session>) -> bool {
@@ -146,4 +144,22 @@ fn a_caller_gets_its_own_seat_or_else_the_users() {
     assert_eq!(service().among(&seats).unwrap(), "seat1");
     assert_eq!(su(0, greeter()).among(&seats).unwrap(), "seat0");
     assert_eq!(su(ALICE, at(ALICE)).among(&seats), Err(Turned::NotAtSeat));
+}
+
+#[test]
+fn a_waiver_takes_only_a_login_program_at_its_word_and_guesses_no_seat() {
+    let naming_a_host = |case: Case| Case {
+        request: Request { remote_host: Some("box".to_owned()), ..case.request.clone() },
+        ..case
+    };
+    let over_ssh = su(ALICE, Some(Session { remote: true, ..session(ALICE, None) }));
+    for case in [over_ssh, naming_a_host(service())] {
+        assert!(case.origin(Vec::new()).is_surely_remote());
+    }
+    for case in [sudo("alice"), Case { session: at(ALICE), ..sudo("alice") }, su(0, at(ALICE)), locker()] {
+        assert!(!naming_a_host(case).origin(Vec::new()).is_surely_remote());
+    }
+    let seats = || vec![Seat { id: "seat0".to_owned(), active: at(ALICE) }];
+    assert_eq!(su(ALICE, at(ALICE)).origin(seats()).sure_seat(), Some("seat0"));
+    assert_eq!(service().origin(seats()).sure_seat(), None);
 }

@@ -17,7 +17,7 @@ use crate::{
     agent::{Agent, now, sentence, unavailable},
     approve::{Approval, no_screen},
     call::Call,
-    devices::{self, Found},
+    devices::Found,
     store::Patterns,
 };
 
@@ -117,7 +117,7 @@ impl Agent {
         let origin = async { Ok(self.origin(call, request).await) };
         let (origin, Enrolled { account, patterns, devices }) =
             tokio::try_join!(origin, self.enrolled(call, request))?;
-        let person = self.person(&account).await.map_err(|error| Stop::Quietly(sentence(&error)))?;
+        let person = self.person(&account, Some(&request.service)).await;
         let config = self.config();
         let rule_at =
             |seat: &str| config.as_ref().map(|config| config.rule_for(&request.service, &person, seat));
@@ -139,7 +139,7 @@ impl Agent {
         if rule.profile.needs_screen() && !self.could_take_screen(caller.seat()) {
             return Err(no_screen(rule).into());
         }
-        let devices = attempt.devices_among(devices?, caller.seat())?;
+        let devices = attempt.patterns.devices_among(devices?, caller.seat())?;
         Ok(Admitted { attempt, caller, devices })
     }
 
@@ -202,11 +202,6 @@ impl Attempt<'_> {
     /// `None` once Tacit is off.
     pub fn tries_left(&self) -> Option<u32> {
         self.agent.store.ledger(&self.account).ok()?.tries_left(self.door, &self.agent.lockout(), now()).ok()
-    }
-
-    pub fn devices_among(&self, found: Vec<Found>, seat: &str) -> Result<Vec<Device>, Error> {
-        let absent = "The device that you enrolled your pattern on is not connected.";
-        devices::usable(found, seat, |device| self.patterns.on(&device.id).is_some(), absent)
     }
 
     /// The only place where [`Outcome::Granted`] is said.

@@ -102,7 +102,7 @@ impl Enrolling<'_> {
             let opening = Opening { account, purpose, stage, grid: true, trail: true, tries_left: None };
             view = agent.view(seat, &devices, opening).await.ok();
         }
-        let rule = config.most_patient_rule_for(&agent.person(account).await?, seat);
+        let rule = config.most_patient_rule_for(&agent.person(account, None).await, seat);
         let mut capture = Capture::open(call, &devices, view, &rule).await?;
         let mut text = format!("Rest your arm, then draw your pattern {}.", whereabouts(&devices));
         let mut misses = 0;

@@ -86,7 +86,7 @@ impl Enrolling<'_> {
     {
         let Self { agent, call, account, sitting, seat, .. } = *self;
         let (config, devices, known) = (agent.config()?, look().await?, before.all_takes());
-        let rule = config.most_patient_rule_for(&agent.person(account).await?, seat);
+        let rule = config.most_patient_rule_for(&agent.person(account, None).await, seat);
         let mut view = None;
         if sitting.gridless != Some(true) && agent.could_take_screen(seat) {
             let opening = Opening {

@@ -68,7 +68,7 @@ impl Enrolling<'_> {
             Opening { account, purpose, stage: Stage::Draw, grid: true, trail: true, tries_left: None };
         let wants_screen = sitting.gridless != Some(true) && agent.could_take_screen(seat);
         let view = OptionFuture::from(wants_screen.then(|| agent.view(seat, &devices, opening))).await;
-        let rule = agent.config()?.most_patient_rule_for(&agent.person(account).await?, seat);
+        let rule = agent.config()?.most_patient_rule_for(&agent.person(account, None).await, seat);
         let mut capture = Capture::open(call, &devices, view.and_then(Result::ok), &rule).await?;
 
         let (mut done, mut misses) = (0, 0);

@@ -5,7 +5,10 @@ use tacit_factors::pattern::{Dots, Drawn, Matcher, Stroke, Template};
 use tacit_protocol::Error;
 use tacit_sensors::touch::Device;
 
-use crate::agent::unavailable;
+use crate::{
+    agent::unavailable,
+    devices::{self, Found},
+};
 
 /// Of each kind, on each device. The matchers use the newest ten; the oldest make way past this.
 const MAX_TAKES: usize = 30;
@@ -54,6 +57,12 @@ impl Patterns {
                 ids.join(", ")
             ))
         })
+    }
+
+    /// The usable ones that the pattern is enrolled on.
+    pub fn devices_among(&self, found: Vec<Found>, seat: &str) -> Result<Vec<Device>, Error> {
+        let absent = "The device that you enrolled your pattern on is not connected.";
+        devices::usable(found, seat, |device| self.on(&device.id).is_some(), absent)
     }
 
     pub fn all_takes(&self) -> Vec<Stroke> {

@@ -56,7 +56,7 @@ impl Agent {
         let wanted = |factor| seat.is_some() || factor == Factor::Pattern || sent.factors().contains(&factor);
         let kit = self.kit(&account, &patterns, seat.as_deref(), wanted);
         let at = seat.as_deref().or(sitting.seat.as_deref()).unwrap_or("seat0");
-        let rule = self.rule_to_verify(service, &self.person(&account).await?, at, &kit.usable)?;
+        let rule = self.rule_to_verify(service, &self.person(&account, None).await, at, &kit.usable)?;
         let attempt = Attempt { agent: self, account, patterns, kit, rule, door: door_of(call) };
         let rule = &attempt.rule;
         let mut verification = Verification { attempt: &attempt, call, practice, passed: 0, drawn: 0 };
@@ -143,7 +143,7 @@ impl Verification<'_> {
 
     async fn devices(&self, sitting: &Sitting, seat: &str) -> Result<Vec<Device>, Error> {
         self.attempt.agent.check_still_at(seat, sitting, &self.attempt.account, self.call).await?;
-        let mut devices = self.attempt.devices_among(self.attempt.agent.devices().await?, seat)?;
+        let mut devices = self.attempt.patterns.devices_among(self.attempt.agent.devices().await?, seat)?;
         devices.retain(|device| is_named(sitting, device));
         if devices.is_empty() {
             return Err(Error::Invalid(

@@ -84,14 +84,16 @@ impl Config {
         Ok(config)
     }
 
-    /// The first that covers the request.
-    pub fn clause_for(&self, service: &str, person: &Person, seat: Option<&str>) -> Option<&Clause> {
-        self.clauses.iter().find(|clause| clause.covers(service, person, seat))
+    /// The first that covers the request, or might.
+    pub fn clause_for(&self, service: &str, person: &Person, seat: &str) -> Option<&Clause> {
+        self.clauses
+            .iter()
+            .find(|clause| clause.could_cover(service, person) && clause.is_for_seat(Some(seat)))
     }
 
-    /// `None` where Tacit is off.
+    /// `None` where Tacit is off. A doubt turns it off too, since the rule that it would skip may be the stricter.
     pub fn rule_for(&self, service: &str, person: &Person, seat: &str) -> Option<&Rule> {
-        self.clause_for(service, person, Some(seat))?.rule.as_ref()
+        self.clause_for(service, person, seat).filter(|clause| clause.doubt(person).is_none())?.rule.as_ref()
     }
 
     /// For enrolling: someone whose finger may lift at any service may lift it there too.
@@ -103,17 +105,16 @@ impl Config {
 
     /// Every service that Tacit is on for, for this person at this seat.
     pub fn rules_for(&self, person: &Person, seat: &str) -> impl Iterator<Item = (&str, &Rule)> {
-        let services = self.named(|clause| &clause.services).into_iter();
-        services.filter_map(move |service| Some((service, self.rule_for(service, person, seat)?)))
+        let services: BTreeSet<_> =
+            self.clauses.iter().flat_map(|clause| &clause.services).map(String::as_str).collect();
+        services.into_iter().filter_map(move |service| Some((service, self.rule_for(service, person, seat)?)))
     }
 
-    /// Those that a rule names, which are all that need be looked up.
-    pub fn groups(&self) -> BTreeSet<&str> {
-        self.named(|clause| &clause.groups)
-    }
-
-    fn named(&self, list: impl Fn(&Clause) -> &Vec<String>) -> BTreeSet<&str> {
-        self.clauses.iter().flat_map(list).map(String::as_str).collect()
+    /// Those that a rule names, for one service or for any, which are all that need be looked up.
+    pub fn groups(&self, service: Option<&str>) -> BTreeSet<&str> {
+        let clauses =
+            self.clauses.iter().filter(|clause| service.is_none_or(|service| clause.is_for_service(service)));
+        clauses.flat_map(|clause| &clause.groups).map(String::as_str).collect()
     }
 }
 

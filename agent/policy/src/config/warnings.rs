@@ -14,6 +14,7 @@ pub enum Name<'a> {
     Service(&'a str),
     User(&'a str),
     Group(&'a str),
+    Seat(&'a str),
 }
 
 impl Config {
@@ -37,7 +38,7 @@ impl Config {
 
     /// Even by someone who has enrolled everything.
     fn unmet(&self, clause: &Clause, profile: &Profile) -> Option<(String, String)> {
-        let is_for = |seat: &str| clause.seats.is_empty() || clause.seats.iter().any(|named| named == seat);
+        let is_for = |seat: &str| clause.is_for_seat(Some(seat));
         let problem = |why: &str| format!("nobody can meet the profile {} here, since {why}", profile.name);
         if profile.needs_screen && self.display == DisplaySetting::None {
             return Some((
@@ -64,7 +65,7 @@ impl Config {
             ),
             false => (
                 problem("its factors do not usually reach it"),
-                "Lower its threshold, or allow more factors.".to_owned(),
+                "Lower its threshold, allow more factors, or use the default matchers.".to_owned(),
             ),
         })
     }
@@ -76,14 +77,25 @@ impl Config {
 }
 
 fn unknown(clause: &Clause, exists: impl Fn(Name) -> bool) -> Vec<(String, String)> {
-    let spelling = || "Check its spelling.".to_owned();
-    let users = clause.users.iter().filter(|user| !exists(Name::User(user))).map(|user| ("user", user));
-    let groups =
-        clause.groups.iter().filter(|group| !exists(Name::Group(group))).map(|group| ("group", group));
-    let mut found: Vec<_> = users
-        .chain(groups)
-        .map(|(kind, name)| (format!("there is no {kind} called {name:?}"), spelling()))
-        .collect();
+    let missing = |names: &[String], kind, name: fn(&str) -> Name, effect| {
+        let missing = names.iter().filter(|text| !exists(name(text)));
+        missing
+            .map(|text| {
+                (format!("there is no {kind} called {text:?}{effect}"), "Check its spelling.".to_owned())
+            })
+            .collect::<Vec<_>>()
+    };
+    let mut found = [
+        missing(&clause.users, "user", |text| Name::User(text), ""),
+        missing(
+            &clause.groups,
+            "group",
+            |text| Name::Group(text),
+            ", so Tacit is off for all whom it might cover",
+        ),
+        missing(&clause.seats, "seat", |text| Name::Seat(text), ""),
+    ]
+    .concat();
     // One rule often names every locker there is, so some are expected to be missing.
     if !clause.services.iter().any(|service| exists(Name::Service(service))) {
         let problem = format!("PAM has no file for {}", clause.services.join(" or "));
@@ -92,7 +104,7 @@ fn unknown(clause: &Clause, exists: impl Fn(Name) -> bool) -> Vec<(String, Strin
     found
 }
 
-/// Whether `earlier` clauses take every request that this one would.
+/// The services for which `earlier` clauses take every request that this one would.
 fn hidden(clause: &Clause, earlier: &[Clause]) -> Option<(String, String)> {
     let within = |these: &[String], those: &[String]| these.iter().all(|name| those.contains(name));
     let hides = |other: &&Clause| {
@@ -102,10 +114,21 @@ fn hidden(clause: &Clause, earlier: &[Clause]) -> Option<(String, String)> {
         (other.is_for_everyone() || has_its_people)
             && (other.seats.is_empty() || (!clause.seats.is_empty() && within(&clause.seats, &other.seats)))
     };
-    let hider = |service| earlier.iter().filter(hides).find(|other| other.services.contains(service));
-    let first = clause.services.iter().map(hider).collect::<Option<Vec<_>>>()?.into_iter().next()?;
+    let hider = |service| {
+        Some((service, earlier.iter().filter(hides).find(|other| other.services.contains(service))?))
+    };
+    let mut hidden: Vec<_> = clause.services.iter().filter_map(hider).collect();
+    if hidden.len() < clause.services.len() && clause.is_for_everyone() && clause.seats.is_empty() {
+        // That is how a drop-in overrides a general rule.
+        hidden.retain(|(_, other)| other.place.file == clause.place.file);
+    }
+    let services: Vec<_> = hidden.iter().map(|(service, _)| service.as_str()).collect();
     Some((
-        format!("this rule never applies, since the one at {} comes first", first.place),
+        format!(
+            "this rule never applies to {}, since the one at {} comes first",
+            services.join(" or "),
+            hidden.first()?.1.place
+        ),
         "Put the narrower rule earlier in its file, or in a later file.".to_owned(),
     ))
 }

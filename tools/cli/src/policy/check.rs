@@ -12,6 +12,9 @@ use crate::{Global, exit::Exit, output};
 /// Where libpam looks for a service's file.
 const PAM_FOLDERS: [&str; 2] = ["/etc/pam.d", "/usr/lib/pam.d"];
 
+/// Where logind keeps a file for each seat. The first is always there.
+const SEATS: &str = "/run/systemd/seats";
+
 #[derive(clap::Args)]
 #[command(after_help = "\
 A file is checked with the installed ones, as if it had been copied in: tacit.toml in place of the main file, and any
@@ -63,5 +66,6 @@ fn exists(name: Name) -> bool {
             User::from_name(user).map_or(true, |found| found.is_some_and(|found| found.name == user))
         }
         Name::Group(group) => !matches!(Group::from_name(group), Ok(None)),
+        Name::Seat(seat) => seat == "seat0" || Path::new(SEATS).join(seat).exists(),
     }
 }

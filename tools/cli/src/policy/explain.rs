@@ -54,7 +54,7 @@ fn describe(explanation: &Explanation) -> io::Result<()> {
     row("rule", rule.as_deref().unwrap_or("none covers this, so Tacit is off"))?;
     match profile {
         Some(profile) => row("profile", &needs(profile))?,
-        None if rule.is_some() => row("profile", "off")?,
+        None if rule.is_some() && unavailable.is_none() => row("profile", "off")?,
         None => {}
     }
     unavailable.iter().try_for_each(|why| row("now", why))?;
@@ -72,13 +72,16 @@ fn describe(explanation: &Explanation) -> io::Result<()> {
             (false, None, false) => "refused, whatever is typed",
         };
     line(format!("Where PAM has a second-factor line: {beside_password}."))?;
-    attempt.iter().try_for_each(|_| line(CAVEAT))
+    let Lockout { tries, first_wait_s, longest_wait_s, .. } = lockout;
+    attempt.iter().try_for_each(|_| {
+        line(format!("There is no lockout there: from failure {tries} on, each wait doubles from {first_wait_s} s to {longest_wait_s} s."))?;
+        line(CAVEAT)
+    })
 }
 
 fn needs(Profile { name, bits }: &Profile) -> String {
     let rounded = (bits * 10.0).round() / 10.0;
     match *bits {
-        ..=-8.0 => format!("{name}: the dots alone decide"),
         ..=0.0 => format!("{name}: the dots, and {rounded} bits"),
         _ => format!("{name}: the dots, and {rounded} bits (one in {})", (bits.exp2() * 10.0).round() / 10.0),
     }
@@ -109,25 +112,24 @@ fn odds(attempt: &Attempt, lockout: &Lockout) -> io::Result<()> {
     let bound = |most: f64| {
         if most < 0.995 { format!(" (promised: at most {})", percent(most)) } else { String::new() }
     };
-    let tries = lockout.tries.min(lockout.total_failures);
-    row(
-        "impostor",
-        &format!(
-            "who knows the dots passes {} of tries{}",
-            percent(impostor.each_try),
-            bound(impostor_at_most.each_try)
-        ),
-    )?;
-    let chance = percent(impostor.before_lockout);
-    row(
-        "",
-        &format!(
-            "their chance before the lockout, which comes after {tries}, is {chance}{}",
-            bound(impostor_at_most.before_lockout)
-        ),
-    )?;
+    let in_a_row = format!("the {} before the lockout", lockout.tries.min(lockout.total_failures));
+    let in_all = format!("the {} between two passwords", lockout.total_failures);
+    row("impostor", "who knows the dots gets in with a chance of")?;
+    for (tries, chance, most) in [
+        ("one try", impostor.each_try, impostor_at_most.each_try),
+        (&in_a_row, impostor.before_lockout, impostor_at_most.before_lockout),
+        (&in_all, impostor.between_passwords, impostor_at_most.between_passwords),
+    ] {
+        row("", &format!("  {} in {tries}{}", percent(chance), bound(most)))?;
+    }
     with_recording.iter().try_for_each(|chances| {
-        row("", &format!("with a recording of the owner's voice it is {}", percent(chances.before_lockout)))
+        row(
+            "",
+            &format!(
+                "  {} in {in_a_row}, with a recording of the owner's voice",
+                percent(chances.before_lockout)
+            ),
+        )
     })
 }
 
