@@ -135,7 +135,7 @@ fn a_mistake_is_reported_with_its_file_line_and_a_suggestion() {
         ("[emg]\nchannels = []".to_owned(), 2, "from 1 to 8"),
         ("[emg]\ngain = 10".to_owned(), 2, "[1, 2, 4, 6, 8, 12, 24]"),
         ("[recall]\nformats = ['order', 'yesno']".to_owned(), 2, "Did you mean yes-no?"),
-        ("[recall]\nformats = []".to_owned(), 2, "no format is listed"),
+        ("[recall]\nformats = []".to_owned(), 2, "List some of"),
         ("[recall]\ndays = 1".to_owned(), 2, "Give 2 to 7."),
         ("[emg]\nmatcher = 'paper_lof'".to_owned(), 2, "Did you mean paper-lof?"),
         ("[voice]\nbits_without_liveness = 5.1".to_owned(), 2, "0 to 5"),

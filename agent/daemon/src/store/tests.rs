@@ -60,3 +60,21 @@ fn a_forearm_and_a_voice_of_format_1_open_whole() {
     assert_eq!((syllables.len(), &syllables[0].text[..], syllables[0].count()), (1, "ba", 5));
     assert!(syllables[0].template(voice::Matcher::default()).is_ok());
 }
+
+#[test]
+fn learnt_takes_and_the_boot_of_the_last_password_of_format_1_open_whole() {
+    let (store, _folder) = fixture("store-1-learnt", "0-root", ["pattern-learnt", "emg-learnt", "tries"]);
+    let root = Account { name: "root".to_owned(), uid: 0, password: Password::Set };
+
+    let strokes = store.learnt::<StrokeKind, tacit_factors::pattern::Stroke>(&root, Factor::Pattern);
+    assert_eq!(strokes.count(|(device_id, on_grid)| device_id.contains("Simulated") && !on_grid), 1);
+    let layout = emg::Layout { rate_hz: 250, channels: (1..=8).collect() };
+    let takes = store.learnt::<_, emg::Take>(&root, Factor::Emg).into_takes(&layout);
+    assert!(takes.len() == 1 && takes[0].stroke.is_some());
+
+    let (ledger, now) = (store.ledger(&root).unwrap(), Now { time: UnixTime(1_798_910_000), boot: Some(1) });
+    let tries = |password_after_boot| {
+        ledger.tries_left(Door::Root, &Lockout { password_after_boot, ..Lockout::default() }, now)
+    };
+    assert_eq!([tries(false), tries(true)], [Ok(5), Err(Off::Boot)]);
+}
