@@ -46,27 +46,44 @@ pub struct ThresholdRates {
     pub false_reject_rate: f64,
 }
 
+impl ThresholdRates {
+    /// At every threshold that makes a difference, rising. `None` unless both owners and impostors tried.
+    pub fn curve(trials: &Trials<Option<Bits>>) -> Option<Vec<Self>> {
+        let (genuine, impostor) = (sorted(&trials.genuine)?, sorted(&trials.impostor)?);
+        Some(Self::rising(&genuine, &impostor).filter(|at| at.bits.is_finite()).collect())
+    }
+
+    /// Both sides are sorted.
+    fn rising(genuine: &[f64], impostor: &[f64]) -> impl Iterator<Item = Self> {
+        let mut thresholds = [genuine, impostor, &[f64::INFINITY]].concat();
+        thresholds.sort_by(f64::total_cmp);
+        thresholds.dedup();
+        thresholds.into_iter().map(|bits| Self::at(bits, genuine, impostor))
+    }
+
+    fn at(bits: f64, genuine: &[f64], impostor: &[f64]) -> Self {
+        Self {
+            bits,
+            false_accept_rate: 1.0 - share_below(impostor, bits),
+            false_reject_rate: share_below(genuine, bits),
+        }
+    }
+}
+
 impl Rates {
     /// An unusable try is a rejection. `None` unless both owners and impostors tried.
     pub fn of(trials: &Trials<Option<Bits>>) -> Option<Self> {
         let (genuine, impostor) = (sorted(&trials.genuine)?, sorted(&trials.impostor)?);
-        let at = |bits| ThresholdRates {
-            bits,
-            false_accept_rate: 1.0 - share_below(&impostor, bits),
-            false_reject_rate: share_below(&genuine, bits),
-        };
         let genuine_cost = mean(genuine.iter().map(|&bits| (1.0 + 1.0 / odds(bits)).log2()));
         let impostor_cost = mean(impostor.iter().map(|&bits| (1.0 + odds(bits)).log2()));
-        let mut thresholds = [&genuine[..], &impostor, &[f64::INFINITY]].concat();
-        thresholds.sort_by(f64::total_cmp);
         Some(Self {
             genuine_trials: genuine.len(),
             impostor_trials: impostor.len(),
-            equal_error_rate: crossing(thresholds.into_iter().map(at)),
+            equal_error_rate: crossing(ThresholdRates::rising(&genuine, &impostor)),
             cllr: (genuine_cost + impostor_cost) / 2.0,
             promise: mean(impostor.iter().map(|&bits| odds(bits))),
             usual_evidence: Bits::new(genuine[genuine.len() / 4]),
-            thresholds: [0.0, 2.0, 4.0, 6.0].map(at),
+            thresholds: [0.0, 2.0, 4.0, 6.0].map(|bits| ThresholdRates::at(bits, &genuine, &impostor)),
         })
     }
 }
@@ -133,6 +150,15 @@ mod tests {
         assert_eq!(equal_error_rate(1.0, 0.0), 0.0);
         assert_eq!(equal_error_rate(0.0, 0.0), 0.5);
         assert_eq!(equal_error_rate(0.0, 1.0), 1.0);
+    }
+
+    #[test]
+    fn a_curve_has_a_point_for_each_score_and_rejects_unusable_tries() {
+        let bits = |side: &[f64]| side.iter().copied().map(Bits::new).collect();
+        let trials = Trials { genuine: bits(&[2.0, UNUSABLE]), impostor: bits(&[2.0, -1.0, -1.0, UNUSABLE]) };
+        let points = ThresholdRates::curve(&trials).unwrap().into_iter();
+        let points: Vec<_> = points.map(|at| (at.bits, at.false_accept_rate, at.false_reject_rate)).collect();
+        assert_eq!(points, [(-1.0, 0.75, 0.5), (2.0, 0.25, 0.5)]);
     }
 
     #[test]

@@ -26,6 +26,13 @@ pub struct Model<'m, 'c, T> {
     pub takes: Vec<&'c T>,
 }
 
+impl<T> Model<'_, '_, T> {
+    /// Whether `probe` is from a session in which this was not enrolled.
+    pub fn is_later(&self, probe: &Entry) -> bool {
+        !self.sessions.contains(&&*probe.session)
+    }
+}
+
 /// A probe put to an enrolment of its secret.
 pub struct Trial<'m> {
     pub model_subject: &'m str,
@@ -90,24 +97,35 @@ impl<'m, T: Send + Sync> Corpus<'m, T> {
         methods: &[&M],
         choose: impl Fn(&str, &str) -> usize + Sync,
     ) -> Result<Vec<Trial<'m>>> {
+        self.trials_with(methods, choose, None)
+    }
+
+    /// The same from only the first `takes` of each enrolment, if that is given. Nothing is then named.
+    pub fn trials_with<M: Method<Features = T>>(
+        &self,
+        methods: &[&M],
+        choose: impl Fn(&str, &str) -> usize + Sync,
+        takes: Option<usize>,
+    ) -> Result<Vec<Trial<'m>>> {
         let (models, name) = (self.models(), self.manifest.path.display());
         let later = |probe: &Entry| {
             let own = models.get(&(&probe.subject, &probe.secret));
-            own.is_some_and(|own| !own.sessions.contains(&&*probe.session))
+            own.is_some_and(|own| own.is_later(probe))
         };
         let bar = progress("Scoring", models.len());
         let trials = models.par_iter().flat_map(|(_, model)| {
+            let first = takes.and_then(|takes| model.takes.get(..takes)).unwrap_or(&model.takes);
             let mut templates = BTreeMap::new();
             let probes = self.probes().filter(|(probe, _)| probe.secret == model.secret);
             let trials = probes.map(|(probe, file)| {
                 let chosen = choose(model.subject, &probe.subject);
-                let template = templates.entry(chosen).or_insert_with(|| methods[chosen].enrol(&model.takes));
+                let template = templates.entry(chosen).or_insert_with(|| methods[chosen].enrol(first));
                 let usable = template.as_ref().ok().zip(file);
                 let scores = usable.and_then(|(template, file)| methods[chosen].scores(template, file));
                 Trial { model_subject: model.subject, probe, later: later(probe), scores }
             });
             let trials: Vec<_> = trials.collect();
-            if let Some(error) = templates.into_values().find_map(Result::err) {
+            if let Some(error) = templates.into_values().find_map(Result::err).filter(|_| takes.is_none()) {
                 bar.suspend(|| eprintln!("{name}: {} cannot enrol {}: {error}", model.subject, model.secret));
             }
             bar.inc(1);

@@ -19,6 +19,7 @@ use super::{
     manifest::Entry,
     method::{Method, Scores},
     report,
+    survey::Study,
 };
 
 /// A matcher for a number of channels.
@@ -37,11 +38,8 @@ struct Features {
 
 pub fn eval(args: &EvalArgs, json: bool) -> Result<()> {
     let (matcher, manifest, chosen) = (args.matcher()?, args.manifest()?, &args.channels);
-    ensure!(chosen.iter().collect::<BTreeSet<_>>().len() == chosen.len(), "--channels names a channel twice");
     let corpus = Corpus::read(&manifest, |path| {
-        let take = read(path)?;
-        let analysis = if chosen.is_empty() { Ok(take) } else { select(&take, chosen) }
-            .and_then(|take| Ok(Analysis::of(&take, matcher)?))
+        let analysis = Analysis::of(&read_only(path, chosen)?, matcher)
             .map_err(|error| anyhow!("{}: {error}", path.display()))?;
         Ok(Features { analysis, views: None })
     });
@@ -82,6 +80,38 @@ pub fn fit(args: &FitArgs, json: bool) -> Result<()> {
     args.write_constants(&constants)?;
     let shipped_usual_evidence = Matcher::default().shipped(MOST_CHANNELS).forecast.owner.usual();
     report::print(&Report { layouts, shipped_usual_evidence }, json)
+}
+
+pub fn study(study: &mut Study) -> Result<()> {
+    let chosen = &study.args.channels;
+    let read = |manifest| Corpus::read(manifest, |path| read_only(path, chosen));
+    let corpora: Vec<_> = study.manifests().map(read).collect();
+    let takes = corpora.iter().flat_map(Corpus::examples);
+    let channels = one_count(takes.map(|(_, take)| take.signal.layout().channels.len()))
+        .with_context(|| corpora[0].manifest.path.display().to_string())?;
+    for matcher in study.matchers(Matcher::ALL)? {
+        let analysed = corpora.iter().map(|corpus| {
+            let with_views = matcher == Matcher::Synergy && study.teaches(corpus.manifest);
+            corpus.map(|entry, take| {
+                let analysis =
+                    Analysis::of(take, matcher).map_err(|error| anyhow!("{}: {error}", entry.path))?;
+                Ok(Features {
+                    analysis,
+                    views: with_views.then(|| Views::of(&take.signal, channels)).flatten(),
+                })
+            })
+        });
+        let analysed = analysed.collect();
+        study.run(Forearm { matcher, channels, population: None }, analysed)?;
+    }
+    Ok(())
+}
+
+/// Every channel, if none is chosen.
+fn read_only(path: &Path, chosen: &[u8]) -> Result<Take> {
+    let take = read(path)?;
+    if chosen.is_empty() { Ok(take) } else { select(&take, chosen) }
+        .map_err(|error| anyhow!("{}: {error}", path.display()))
 }
 
 fn read(path: &Path) -> Result<Take> {

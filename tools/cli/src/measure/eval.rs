@@ -1,13 +1,14 @@
 //! `tacit eval`: the shipped matcher's evidence on a manifest's recordings.
 
-use std::{fmt, path::PathBuf, str::FromStr};
+use std::{collections::BTreeSet, fmt, path::PathBuf, str::FromStr};
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use serde::Serialize;
 use tacit_factors::Factor;
 
 use super::{
-    corpus::Corpus, emg, manifest::Manifest, method::Method, pattern, report::Sittings, scores, voice,
+    corpus::Corpus, emg, manifest::Manifest, method::Method, pattern, report::Sittings, scores,
+    survey::sources::Source, voice, write_up::write_up,
 };
 
 #[derive(clap::Args)]
@@ -15,18 +16,36 @@ use super::{
 Each subject and secret is enrolled from its own enrol rows, oldest first, and meets every probe row of that
 secret. A score is the evidence in bits, before any cap, or empty where the probe is unusable.
 
+A folder holds FACTOR/manifest.csv, or FACTOR/CORPUS/manifest.csv for each corpus. Its report also has the factors
+in combination, under every shipped profile.
+
 Examples:
   tacit eval pattern strokes/manifest.csv --scores scores.csv
   tacit eval pattern strokes/manifest.csv --scores paper.csv --matcher paper
-  tacit eval emg forearms/manifest.csv --scores two.csv --channels 1,5")]
+  tacit eval emg forearms/manifest.csv --scores two.csv --channels 1,5
+  tacit eval voice voices/manifest.csv --report voices.html
+  tacit eval recordings --report all.html")]
 pub struct EvalArgs {
-    /// The factor to measure: pattern, emg or voice
-    factor: Factor,
+    /// The factor to measure: pattern, emg or voice. Or a folder of corpora, to report on them all
+    #[arg(value_name = "FACTOR|DIR")]
+    what: PathBuf,
     /// A CSV file of subject,secret,session,role,path. A role is enrol or probe; paths are relative to it
-    manifest: PathBuf,
+    manifest: Option<PathBuf>,
     /// Where to write model_subject,secret,probe_path,score
-    #[arg(long, value_name = "OUT.csv")]
-    scores: PathBuf,
+    #[arg(long, value_name = "OUT.csv", required_unless_present = "report")]
+    pub(super) scores: Option<PathBuf>,
+    /// Write a page of curves and rates, with every matcher beside the chosen one
+    #[arg(long, value_name = "FILE.html")]
+    pub(super) report: Option<PathBuf>,
+    /// Also write the report's first plot as a file of its own
+    #[arg(long, value_name = "FILE.svg", requires = "report")]
+    pub(super) plot: Option<PathBuf>,
+    /// With a folder: copies of its corpora under harder conditions, as FACTOR/CONDITION/CORPUS/manifest.csv
+    #[arg(long, value_name = "DIR", conflicts_with = "manifest")]
+    altered: Option<PathBuf>,
+    /// With a folder: use the shipped constants even on the corpora that they come from, and fit none in folds
+    #[arg(long, conflicts_with = "manifest")]
+    shipped: bool,
     /// The default, or a paper's: paper for pattern and voice, paper-lof or paper-ocsvm for emg
     #[arg(long, value_name = "NAME", default_value = "default")]
     matcher: String,
@@ -36,11 +55,17 @@ pub struct EvalArgs {
 }
 
 pub fn eval(args: &EvalArgs, json: bool) -> Result<()> {
-    ensure!(
-        args.channels.is_empty() || args.factor == Factor::Emg,
-        "only emg has channels. Leave out --channels"
-    );
-    match args.factor {
+    let factor = args.what.to_string_lossy().parse::<Factor>();
+    if args.manifest.is_none() && factor.is_err() {
+        return write_up(&args.folder()?, !args.shipped, args, json);
+    }
+    let (factor, chosen) = (factor?, &args.channels);
+    ensure!(chosen.is_empty() || factor == Factor::Emg, "only emg has channels. Leave out --channels");
+    ensure!(chosen.iter().collect::<BTreeSet<_>>().len() == chosen.len(), "--channels names a channel twice");
+    if args.report.is_some() && factor != Factor::Recall {
+        return write_up(&[Source::of(factor, args.manifest()?)?], false, args, json);
+    }
+    match factor {
         Factor::Pattern => pattern::eval(args, json),
         Factor::Emg => emg::eval(args, json),
         Factor::Voice => voice::eval(args, json),
@@ -54,16 +79,50 @@ impl EvalArgs {
     }
 
     pub(super) fn manifest(&self) -> Result<Manifest> {
-        let manifest = Manifest::read(&self.manifest)?;
-        scores::refuse_an_input(&self.scores, "--scores", &manifest)?;
+        let factor = self.what.display();
+        let path = self.manifest.as_ref().with_context(|| {
+            format!(
+                "no manifest follows the factor. Run: tacit eval {factor} MANIFEST.csv, with the same options"
+            )
+        })?;
+        let manifest = Manifest::read(path)?;
+        self.refuse_inputs(&manifest)?;
         Ok(manifest)
+    }
+
+    fn folder(&self) -> Result<Vec<Source>> {
+        let name = self.what.display();
+        ensure!(
+            self.what.is_dir(),
+            "{name} is not a folder. Give a folder of corpora, or a factor and a manifest"
+        );
+        ensure!(
+            self.scores.is_none() && self.channels.is_empty() && self.matcher == "default",
+            "--scores, --matcher and --channels are for one corpus. Give a factor and a manifest, or only --report"
+        );
+        let mut sources = Source::all_in(&self.what)?;
+        if let Some(folder) = &self.altered {
+            sources.extend(Source::altered_in(folder)?);
+        }
+        sources.iter().try_for_each(|source| self.refuse_inputs(&source.manifest))?;
+        Ok(sources)
+    }
+
+    /// Each file that is to be written, with its option.
+    pub(super) fn outputs(&self) -> impl Iterator<Item = (&'static str, &PathBuf)> {
+        let outputs = [("--scores", &self.scores), ("--report", &self.report), ("--plot", &self.plot)];
+        outputs.into_iter().filter_map(|(option, path)| Some((option, path.as_ref()?)))
+    }
+
+    fn refuse_inputs(&self, manifest: &Manifest) -> Result<()> {
+        self.outputs().try_for_each(|(option, path)| scores::refuse_an_input(path, option, manifest))
     }
 
     /// Runs every trial and writes the scores.
     pub(super) fn run<M: Method>(&self, method: &M, corpus: &Corpus<M::Features>) -> Result<Evaluation> {
         let (trials, calibration) = (corpus.trials(method)?, method.calibration());
         let evidence: Vec<_> = trials.iter().map(|trial| trial.evidence(&calibration)).collect();
-        scores::write(&self.scores, &trials, &evidence)?;
+        self.scores.iter().try_for_each(|path| scores::write(path, &trials, &evidence))?;
         Ok(Evaluation {
             matcher: method.name(),
             trials: trials.len(),

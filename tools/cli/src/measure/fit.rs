@@ -25,7 +25,7 @@ use super::{
 };
 
 /// With fewer people, the few impostors who resemble an owner are unlikely to be among them.
-const FEWEST_PEOPLE: usize = 10;
+pub(super) const FEWEST_PEOPLE: usize = 10;
 
 #[derive(clap::Args)]
 #[command(after_help = "\

@@ -7,11 +7,14 @@ mod fit;
 mod folds;
 mod manifest;
 mod method;
+mod page;
 mod pattern;
 mod recall;
 mod report;
 mod scores;
+mod survey;
 mod voice;
+mod write_up;
 
 pub use corpus::progress;
 pub use eval::{EvalArgs, eval};

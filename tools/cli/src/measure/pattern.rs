@@ -1,6 +1,6 @@
 //! Measuring the pattern.
 
-use std::fmt;
+use std::{fmt, rc::Rc};
 
 use anyhow::Result;
 use rayon::prelude::*;
@@ -19,6 +19,7 @@ use super::{
     manifest::{Entry, Manifest},
     method::{Method, Scores},
     report::{self, Share},
+    survey::Study,
 };
 
 pub fn eval(args: &EvalArgs, json: bool) -> Result<()> {
@@ -35,6 +36,11 @@ pub fn fit(args: &FitArgs, json: bool) -> Result<()> {
         Matcher::ALL.iter().map(|matcher| args.run(matcher, &corpora)).collect::<Result<_>>()?;
     args.write_fits(&matchers)?;
     report::print(&Fits::of(matchers), json)
+}
+
+pub fn study(study: &mut Study) -> Result<()> {
+    let corpora: Rc<[_]> = study.manifests().map(read).collect();
+    study.matchers(Matcher::ALL)?.into_iter().try_for_each(|matcher| study.run(matcher, Rc::clone(&corpora)))
 }
 
 fn read(manifest: &Manifest) -> Corpus<'_, Stroke> {

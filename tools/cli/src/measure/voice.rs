@@ -1,6 +1,6 @@
 //! Measuring the voice. The speech is scored as if liveness had passed.
 
-use std::sync::Arc;
+use std::{rc::Rc, sync::Arc};
 
 use anyhow::{Result, anyhow};
 use tacit_factors::{
@@ -16,6 +16,7 @@ use super::{
     manifest::{Entry, Manifest},
     method::{Method, Scores},
     report,
+    survey::Study,
 };
 
 struct Voice {
@@ -40,6 +41,12 @@ pub fn fit(args: &FitArgs, json: bool) -> Result<()> {
     args.write_fits(&matchers)?;
     args.write_constants(&constants.to_bytes())?;
     report::print(&Fits::of(matchers), json)
+}
+
+pub fn study(study: &mut Study) -> Result<()> {
+    let corpora: Rc<[_]> = study.manifests().map(read).collect();
+    let mut methods = study.matchers(Matcher::ALL)?.into_iter().map(Voice::new);
+    methods.try_for_each(|method| study.run(method, Rc::clone(&corpora)))
 }
 
 fn read(manifest: &Manifest) -> Corpus<'_, Utterance> {
