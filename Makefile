@@ -60,23 +60,22 @@ bench: all $(DRIVER)
 	$(CARGO) build --locked --release --package tacit-screen --example bench
 	python3 -B tests/bench.py $(RELEASE) $(DRIVER) $(DATA) $(BASELINES)
 
-MATCHERS := pattern:default pattern:paper emg:default emg:paper-lof emg:paper-ocsvm voice:default voice:paper
+# Whether DATA holds the public corpora, and not only a lab's own recordings.
+PUBLIC = [ -d "$(DATA)/voice/asc-mono" ]
+ALTERED := $(abspath $(TARGET)/eval/altered)
+# As quick as a release build where the time goes, without its linking for every test.
+QUICK_MATHS := $(foreach crate,tacit-factors matrixmultiply,$(foreach setting,opt-level=3 debug-assertions=false, \
+	--config profile.dev.package.$(crate).$(setting)))
 
 eval: all
-	@test -d "$(DATA)/pattern" || { echo 'Give DATA=DIR, where DIR/pattern, DIR/emg and DIR/voice hold a folder for each corpus.' >&2; exit 2; }
-	@mkdir -p $(TARGET)/eval
-	@set -e; for pair in $(MATCHERS); do factor=$${pair%:*} matcher=$${pair#*:}; \
-		for manifest in "$(DATA)/$$factor"/*/manifest.csv; do \
-		corpus=$$(basename "$$(dirname "$$manifest")"); echo "$$corpus, $$matcher"; \
-		$(RELEASE)/tacit eval $$factor "$$manifest" --matcher $$matcher --scores "$(TARGET)/eval/$$corpus-$$matcher.csv"; \
-	done; done
-	$(RELEASE)/tacit fit pattern "$(DATA)"/pattern/*/manifest.csv
-	$(RELEASE)/tacit fit emg "$(DATA)"/emg/*/manifest.csv --learn-from "$(DATA)/emg/myoreadings/manifest.csv"
-	python3 tools/voice_conditions.py "$(DATA)/voice" $(TARGET)/eval/conditions
-	$(RELEASE)/tacit fit voice "$(DATA)"/voice/*/manifest.csv $(TARGET)/eval/conditions/*/*/manifest.csv \
-		--learn-from "$(DATA)/voice/asc-mono/manifest.csv" --learn-from "$(DATA)/voice/asc-words/manifest.csv"
-	DATA="$(abspath $(DATA))" CONDITIONS="$(abspath $(TARGET)/eval/conditions)" \
-		$(CARGO) test --locked --workspace -- --ignored --nocapture --test-threads=1
+	@test -d "$(DATA)" || { echo 'Give DATA=DIR, where DIR/pattern, DIR/emg and DIR/voice hold the corpora.' >&2; exit 2; }
+	@rm -rf "$(ALTERED)" && mkdir -p $(TARGET)/eval
+	if $(PUBLIC); then tools/packages.sh eval && python3 tools/voice_conditions.py "$(DATA)/voice" "$(ALTERED)/voice"; fi
+	if $(PUBLIC); then set -- --altered "$(ALTERED)"; fi; $(RELEASE)/tacit eval "$(DATA)/." "$$@" \
+		--report $(TARGET)/eval/report.html --plot $(TARGET)/eval/accuracy.svg --json >$(TARGET)/eval/figures.json
+	@echo 'The report is $(TARGET)/eval/report.html.'
+	if $(PUBLIC); then DATA="$$(realpath "$(DATA)")" CONDITIONS="$(ALTERED)/voice" $(CARGO) test --locked $(QUICK_MATHS) \
+		--package tacit --package tacit-sensors --tests --no-fail-fast -- --ignored --nocapture --test-threads=1; fi
 
 install: all
 	install -Dm755 $(RELEASE)/tacit "$(DESTDIR)$(BINDIR)/tacit"

@@ -1,6 +1,6 @@
 #!/bin/sh
 # packages.sh GROUP...   Names the system packages that these groups lack, and installs them.
-# The groups: build, run (the simulator), lint, bench and guest.
+# The groups: build, run (the simulator), lint, bench, eval and guest.
 set -eu
 
 # group, what shows that it is there, and its package for apt, dnf and pacman
@@ -17,6 +17,8 @@ run    command:dbus-send              dbus-bin       dbus-tools     dbus
 lint   command:shellcheck             shellcheck     ShellCheck     shellcheck
 lint   python:ensurepip               python3-venv   python3        python
 bench  command:python3                python3        python3        python
+eval   python:scipy                   python3-scipy  python3-scipy  python-scipy
+eval   python:soundfile               python3-soundfile python3-soundfile python-soundfile
 guest  command:python3                python3        python3        python
 guest  command:mmdebstrap             mmdebstrap     -              -
 guest  command:mke2fs                 e2fsprogs      e2fsprogs      e2fsprogs
