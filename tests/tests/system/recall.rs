@@ -5,8 +5,8 @@ use std::{fs, os::fd::AsFd, process::Command, thread::sleep, time::Duration};
 use nix::sys::signal::Signal;
 use tacit_protocol::{report, sealed};
 use tacit_sim::{
-    Person,
-    recall::{Frame, Habit, Sight},
+    Password, Person,
+    recall::{Days, Frame, Habit, Sight},
 };
 use tacit_tests::*;
 
@@ -43,6 +43,14 @@ fn on_show(rig: &Rig) -> Sight {
 fn shown(rig: &Rig) -> (Running, Sight) {
     rig.answer_pictures(NOBODY);
     (rig.start_pam(&[]), on_show(rig))
+}
+
+fn import_photos(rig: &Rig) -> Run {
+    let card = rig.path("card");
+    if !card.exists() {
+        Days::new(rig.setup().seed).write_photos(&card).unwrap();
+    }
+    rig.tacit(&["recall", "import", card.to_str().unwrap()])
 }
 
 #[test]
@@ -137,6 +145,38 @@ fn without_scenes_or_a_display_tacit_is_unavailable_and_no_try_is_charged() {
     let results = rig.pam(&["-n", "40"]).results();
     assert!(results[..5] == [SUCCESS; 5] && results[39] == AUTHINFO_UNAVAIL, "{results:?}");
     rig.pam(&[]).is(AUTHINFO_UNAVAIL, "");
+}
+
+#[test]
+fn photos_are_imported_once_and_a_shown_scene_never_returns() {
+    let rig = enrolled("");
+    rig.tacit(&["recall", "forget"]).is(0, "Removed");
+    assert!(rig.status().recall.is_none() && !rig.stored("recall-pictures").exists());
+    import_photos(&rig).is(0, "Stored 32 new scenes");
+    rig.pam(&[]).is(SUCCESS, "");
+    let left = pictures_on_disk(&rig);
+    import_photos(&rig).is(0, "Stored 0 new scenes");
+    rig.tacit(&["remove", "recall"]).is(0, "");
+    import_photos(&rig).is(0, &format!("Stored {left} new scenes"));
+    assert!(left < 32 && pictures_on_disk(&rig) == left);
+    rig.tacit(&["recall", "status"]).is(0, "pictures left");
+
+    rig.tacit(&["remove"]).is(0, "pattern and recall");
+    assert!(!rig.stored("").exists());
+}
+
+#[test]
+fn importing_and_reviewing_need_a_fresh_password() {
+    let rig = enrolled("");
+    needs_root!();
+    for password in [Password::Wrong, Password::Kept] {
+        rig.machine().polkit = password;
+        import_photos(&rig).is(4, "password");
+        rig.tacit(&["recall", "review"]).is(4, "password");
+        rig.tacit(&["recall", "forget"]).is(4, "password");
+    }
+    assert!(!rig.path("frame").exists());
+    rig.tacit(&["enroll", "recall"]).is(2, "tacit recall import");
 }
 
 #[test]

@@ -5,8 +5,6 @@ mod agent;
 mod devices;
 mod enroll;
 mod exit;
-// Until `tacit recall` calls it.
-#[allow(dead_code, unused_imports)]
 mod footage;
 mod inspect;
 mod manage;

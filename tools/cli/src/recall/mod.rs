@@ -1,5 +1,9 @@
 //! `tacit recall`: footage in, and what is left of it.
 
+mod send;
+
+use std::path::PathBuf;
+
 use clap::Subcommand;
 use tacit_factors::Factor;
 use tacit_protocol::{Sitting, report};
@@ -8,6 +12,7 @@ use crate::{
     Global,
     agent::{self, PasswordPrompt, User},
     exit::Exit,
+    footage,
     output::{self, line},
 };
 
@@ -27,6 +32,23 @@ pub struct Arguments {
 
 #[derive(Subcommand)]
 enum Verb {
+    /// Find scenes in photos and videos. The files are never changed
+    Import {
+        /// Files, or folders as a camera leaves them
+        #[arg(required = true, value_name = "PATH")]
+        paths: Vec<PathBuf>,
+        #[command(flatten)]
+        options: footage::Options,
+        #[command(flatten)]
+        user: User,
+    },
+    /// Find scenes in what a V4L2 camera sees
+    Record {
+        #[command(flatten)]
+        camera: footage::Camera,
+        #[command(flatten)]
+        user: User,
+    },
     /// See the pictures on Tacit's screen, and strike out private ones
     Review {
         /// Use the screen at this seat, as an administrator who is elsewhere
@@ -43,6 +65,8 @@ enum Verb {
 
 pub fn run(Arguments { verb }: &Arguments, global: &Global) -> anyhow::Result<Exit> {
     match verb {
+        Verb::Import { paths, options, user } => send::import(paths, options, &user.name()?, global),
+        Verb::Record { camera, user } => send::record(camera, &user.name()?, global),
         Verb::Review { seat, user } => {
             let sitting = Sitting { user: user.name()?, seat: seat.clone(), ..Sitting::default() };
             let _prompt = PasswordPrompt::offer(global);

@@ -47,13 +47,10 @@ impl Frame {
     }
 
     pub fn sight(&self) -> Option<Sight> {
-        // The fullest first, since four pictures lie just where the middle ones of eight do.
-        let layouts =
-            (1..=Quiz::MOST_PICTURES).rev().map(|count| (Form::Select, count)).chain([(Form::YesNo, 1)]);
+        let layouts = (1..=Quiz::MOST_PICTURES).map(|count| (Form::Select, count)).chain([(Form::YesNo, 1)]);
         let mut boards =
             layouts.map(|(form, count)| (form, Board::new(self.width, self.height, form, count)));
-        let (form, board) =
-            boards.find(|(_, board)| board.pictures.iter().all(|&place| self.has_picture_at(place)))?;
+        let (form, board) = boards.find(|(_, board)| self.shows(board))?;
         let emblem = [[0.5, 0.5], [0.22, 0.22]].map(|shares| !self.is_blank(board.emblem.at(shares)));
         let form = match emblem {
             [true, true] => Form::Review,
@@ -75,13 +72,24 @@ impl Frame {
             .then_some(Self { width, height, pixels })
     }
 
-    /// With nothing round it, and so with no mark yet.
-    fn has_picture_at(&self, place: Rect) -> bool {
-        let corners =
-            |rect: Rect| [[0.0, 0.0], [1.0, 0.0], [0.0, 1.0], [1.0, 1.0]].map(|corner| rect.at(corner));
-        let sides = |rect: Rect| [[0.5, 0.0], [0.0, 0.5], [0.5, 1.0], [1.0, 0.5]].map(|side| rect.at(side));
-        corners(place.inset(1, 1)).into_iter().all(|point| !self.is_blank(point))
-            && sides(place.inset(-2, -2)).into_iter().all(|point| self.is_blank(point))
+    /// Its pictures, with nothing else among them, and so with no mark yet.
+    fn shows(&self, board: &Board) -> bool {
+        let parts: Vec<_> =
+            board.pictures.iter().chain(&board.choices).map(|part| part.inset(-1, -1)).collect();
+        let room = Rect { bottom: board.submit.top - 1, ..board.regions.grid };
+        let points = (room.top..room.bottom)
+            .step_by(2)
+            .flat_map(|y| (room.left..room.right).step_by(2).map(move |x| (x, y)));
+        let is_between = |&(x, y): &(i32, i32)| {
+            !parts
+                .iter()
+                .any(|part| (part.left..part.right).contains(&x) && (part.top..part.bottom).contains(&y))
+        };
+        let corners = |rect: &Rect| {
+            [[0.0, 0.0], [1.0, 0.0], [0.0, 1.0], [1.0, 1.0]].map(|corner| rect.inset(1, 1).at(corner))
+        };
+        board.pictures.iter().flat_map(corners).all(|point| !self.is_blank(point))
+            && points.filter(is_between).all(|(x, y)| self.is_blank([x as f32, y as f32]))
     }
 
     fn is_blank(&self, point: [f32; 2]) -> bool {

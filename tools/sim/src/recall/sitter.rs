@@ -8,7 +8,7 @@ use std::{
 use fastrand::Rng;
 use tacit_screen::{Board, Target};
 
-use super::{Days, Frame, Habit, Sight};
+use super::{Days, Frame, Habit};
 use crate::Person;
 
 pub(crate) struct Sitter {
@@ -16,8 +16,8 @@ pub(crate) struct Sitter {
     display: PathBuf,
     pub(crate) habit: Habit,
     random: Rng,
-    /// Whether the question on show has been answered.
-    answered: Option<Sight>,
+    /// The visits in the question that was answered last.
+    answered: Vec<usize>,
     /// The agent's files of pictures, where they are to be put back.
     stock: Vec<(PathBuf, Vec<u8>)>,
 }
@@ -29,7 +29,7 @@ impl Sitter {
             display,
             habit: Habit::default(),
             random: Rng::with_seed(!seed),
-            answered: None,
+            answered: Vec::new(),
             stock: Vec::new(),
         }
     }
@@ -45,7 +45,7 @@ impl Sitter {
     /// The agent has opened the pad, and is not yet at its pictures. It is made to forget those that it has shown,
     /// which no command can do.
     pub(crate) fn begin(&mut self) -> io::Result<()> {
-        self.answered = None;
+        self.answered.clear();
         let gone: Vec<_> = self.stock.iter().filter(|(path, _)| !path.exists()).collect();
         if let Some(store) = gone.first().and_then(|(path, _)| path.ancestors().nth(2)) {
             gone.iter().try_for_each(|(path, sealed)| fs::write(path, sealed))?;
@@ -57,12 +57,17 @@ impl Sitter {
     /// What is touched, once a new question has stood still on the display.
     pub(crate) fn look(&mut self, in_chair: Person) -> Option<(Board, Vec<Target>)> {
         let see = || Frame::of_display(&self.display)?.sight();
-        let sight =
-            see().filter(|sight| self.answered.as_ref() != Some(sight) && see().as_ref() == Some(sight))?;
+        let sight = see()?;
+        let visits: Vec<_> = sight.pictures.iter().map(|colours| self.days.recognise(colours)).collect();
+        // The file may be read while it is half written.
+        if visits.iter().any(|visit| self.answered.contains(visit)) || see().as_ref() != Some(&sight) {
+            return None;
+        }
         let mut targets = self.days.answer(self.habit.person.unwrap_or(in_chair), &sight, &mut self.random);
         targets.retain(|&target| target != Target::Submit || !self.habit.hesitates);
-        let board = sight.board.clone();
-        self.answered = Some(sight).filter(|_| !targets.is_empty());
-        Some((board, targets))
+        if !targets.is_empty() {
+            self.answered = visits;
+        }
+        Some((sight.board, targets))
     }
 }
