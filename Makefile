@@ -91,7 +91,9 @@ install: all
 	install -dm755 "$(DESTDIR)/etc/tacit" "$(DESTDIR)/etc/tacit/tacit.d"
 	test -e "$(DESTDIR)/etc/tacit/tacit.toml" || install -m644 etc/tacit.toml "$(DESTDIR)/etc/tacit"
 	@if $(LIVE); then systemd-sysusers "$(SYSUSERSDIR)/tacit.conf" && \
-		systemctl daemon-reload && systemctl reload dbus && systemctl try-restart tacitd; fi
+		systemctl daemon-reload && systemctl reload dbus && \
+		{ "$(BINDIR)/tacit" policy check || { echo 'Mend that, then run: systemctl restart tacitd' >&2; exit 1; }; } && \
+		systemctl try-restart tacitd; fi
 
 # The configuration and the enrolments stay.
 uninstall:

@@ -17,6 +17,8 @@ pub struct Session {
     pub uid: u32,
     pub user: String,
     pub seat: Option<String>,
+    /// Empty if it has none.
+    pub tty: String,
     pub remote: bool,
     pub active: bool,
     /// A greeter's or a lock screen's, not a person's.
@@ -41,6 +43,8 @@ struct SessionProperties {
     user: (u32, OwnedObjectPath),
     name: String,
     seat: (String, OwnedObjectPath),
+    #[zbus(rename = "TTY")]
+    tty: Option<String>,
     remote: bool,
     active: bool,
     class: String,
@@ -112,13 +116,14 @@ impl Logind {
     }
 
     async fn session(&self, path: &str) -> Result<Option<Session>, LogindError> {
-        let SessionProperties { user: (uid, _), name, seat: (seat, _), remote, active, class } =
+        let SessionProperties { user: (uid, _), name, seat: (seat, _), tty, remote, active, class } =
             self.call(path, PROPERTIES, "GetAll", &(SESSION,)).await?;
         // From systemd 256 a user's service manager has a session, which says nothing of where they are.
         Ok((!class.starts_with("manager")).then(|| Session {
             uid,
             user: name,
             seat: Some(seat).filter(|seat| !seat.is_empty()),
+            tty: tty.unwrap_or_default(),
             remote,
             active,
             login_screen: class == "greeter" || class == "lock-screen",

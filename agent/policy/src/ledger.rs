@@ -17,7 +17,7 @@ const DOORS: [Door; 3] = [Door::Root, Door::Own, Door::SecondFactor];
 pub struct Ledger {
     /// By [`Door`], as are the rest.
     runs: [Run; 3],
-    /// A bit for each factor that a try in the run required, until a grant has too.
+    /// A bit for each factor that a try in the run required.
     required: [u8; 3],
     since_password: [SincePassword; 3],
 }
@@ -26,7 +26,7 @@ pub struct Ledger {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 struct Run {
     failures: u32,
-    /// The highest threshold among them, until a grant has reached it.
+    /// The highest threshold among them.
     hardest: Option<Bits>,
     last_failure: UnixTime,
     last_password: Option<UnixTime>,
@@ -100,17 +100,22 @@ impl Ledger {
             charged.since_password[index].failures = self.since_password[index].failures.saturating_add(1);
             // A grant neither opens a shut door nor forgives failures under a harder profile. Otherwise a
             // guesser could buy tries at one service with wins at another.
-            if self.tries_left(door, lockout, now).is_ok() {
-                let is_forgotten = door == Door::SecondFactor
-                    && now.time.0.saturating_sub(run.last_failure.0) > FORGET_AFTER_S;
-                let harder = run.hardest.filter(|&hardest| hardest > plan.threshold && !is_forgotten);
-                let unmet = if is_forgotten { 0 } else { self.required[index] & !required };
-                let failures = if harder.is_none() && unmet == 0 { 0 } else { run.failures };
+            let is_hardest = hardest == plan.threshold && charged.required[index] == required;
+            let is_old =
+                door == Door::SecondFactor && now.time.0.saturating_sub(run.last_failure.0) > FORGET_AFTER_S;
+            if self.tries_left(door, lockout, now).is_ok() && (is_hardest || is_old) {
                 (refunded.runs[index], refunded.required[index]) =
-                    (Run { failures, hardest: harder, ..run }, unmet);
+                    (Run { failures: 0, hardest: None, ..run }, 0);
             }
         }
-        Ok(Charge(ChargedTry { plan: plan.clone(), charged, refunded }))
+        // Tries without end would let a guesser wait for the luck that a lesson needs. A threshold below zero gives
+        // those, and so does a door that its own callers can re-arm, once root's has shut.
+        let is_root_shut = matches!(
+            self.tries_left(Door::Root, lockout, now),
+            Err(Off::Failures(_) | Off::TotalFailures(_))
+        );
+        let may_teach = plan.threshold >= Bits::ZERO && !(door == Door::Own && is_root_shut);
+        Ok(Charge(ChargedTry { plan: plan.clone(), may_teach, charged, refunded }))
     }
 
     /// Ends the run of failures, unless something else has changed the ledger since the try was charged.
@@ -141,6 +146,7 @@ pub struct Charge(ChargedTry);
 /// Proof that a try is on disk, and the only way to a [`Grant`].
 pub struct ChargedTry {
     pub(crate) plan: Plan,
+    pub(crate) may_teach: bool,
     charged: Ledger,
     refunded: Ledger,
 }

@@ -309,3 +309,19 @@ fn a_second_factors_run_under_a_harder_profile_ends_with_any_grant_after_a_day()
     user.pass(Door::SecondFactor);
     assert_eq!(user.left(), [Ok(3), Ok(3), Ok(5)]);
 }
+
+#[test]
+fn a_grant_teaches_only_where_tries_are_limited() {
+    let teaches = |user: &mut User, door, bits| {
+        let tally =
+            user.charge(door, bits).unwrap().compare(&user.template, &stroke(&User::DOTS, 11.0).into());
+        tally.verdict().unwrap().support_for(Factor::Pattern).is_some()
+    };
+    let mut user = User::new();
+    assert!(teaches(&mut user, Door::Own, 0.0) && !teaches(&mut user, Door::Root, -1.0));
+    user.fail(Door::Own, 3);
+    user.password(Door::Own);
+    assert!(!teaches(&mut user, Door::Own, 0.0));
+    user.password(Door::Root);
+    assert!(teaches(&mut user, Door::Own, 0.0));
+}

@@ -56,10 +56,12 @@ fn a_refusal_teaches_nothing_even_if_the_password_follows_and_nor_does_verify() 
 }
 
 #[test]
-fn someone_whom_only_the_dots_let_in_teaches_nothing() {
+fn a_profile_under_which_the_dots_decide_teaches_nothing() {
     let mut rig = Rig::new();
     rig.configure("[profile.dots]\nbits = -8\n[[rule]]\nservices = ['tacit']\nprofile = 'dots'");
-    (0..5).for_each(|_| _ = rig.with(Watcher).pam(&[]).is(SUCCESS, ""));
+    for person in [Watcher, Owner, Owner] {
+        rig.with(person).pam(&[]).is(SUCCESS, "");
+    }
     assert_eq!(learnt(&rig), [0]);
 }
 
@@ -99,4 +101,14 @@ fn an_owner_whose_hand_has_changed_comes_to_need_the_voice_less() {
     };
     assert!(silent_passes("") > 0);
     assert_eq!(silent_passes("[learning]\nfactors = []"), 0);
+}
+
+#[test]
+fn a_voice_that_could_be_a_recording_vouches_for_nothing() {
+    let mut rig = Rig::standard(&[Factor::Voice]);
+    rig.configure(&format!("{STANDARD}[voice]\nbits_without_liveness = 5"));
+    rig.rely_on_voice();
+    rig.lend_voice(tacit_sim::Person::Replay);
+    (0..3).for_each(|_| _ = rig.assert_owner_passes());
+    assert_eq!(learnt(&rig), [0, 0]);
 }

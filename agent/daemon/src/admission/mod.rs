@@ -106,10 +106,9 @@ impl Origin<'_> {
 
     /// Likewise. Only the system's own login programs, such as sshd, are taken at their word.
     pub fn is_surely_remote(&self) -> bool {
-        match &self.session {
-            Some(session) => session.remote || (session.seat.is_none() && self.is_remote()),
-            None => self.real_uid == 0 && self.invoker().is_none() && self.is_remote(),
-        }
+        let is_believed = self.real_uid == 0 && self.invoker().is_none() && self.sure_seat().is_none();
+        self.session.as_ref().is_some_and(|session| session.remote || is_serial_line(&session.tty))
+            || (is_believed && self.is_remote())
     }
 
     fn is_remote(&self) -> bool {

@@ -6,7 +6,15 @@ const BOB: u32 = 1001;
 
 fn session(uid: u32, seat: Option<&str>) -> Session {
     let user = if uid == ALICE { "alice" } else { "bob" }.to_owned();
-    Session { uid, user, seat: seat.map(str::to_owned), remote: false, active: true, login_screen: false }
+    Session {
+        uid,
+        user,
+        seat: seat.map(str::to_owned),
+        tty: String::new(),
+        remote: false,
+        active: true,
+        login_screen: false,
+    }
 }
 
 fn at(uid: u32) -> Option<Session> {
@@ -153,10 +161,17 @@ fn a_waiver_takes_only_a_login_program_at_its_word_and_guesses_no_seat() {
         ..case
     };
     let over_ssh = su(ALICE, Some(Session { remote: true, ..session(ALICE, None) }));
-    for case in [over_ssh, naming_a_host(service())] {
+    let on_serial = su(ALICE, Some(Session { tty: "ttyS0".to_owned(), ..session(ALICE, None) }));
+    for case in [over_ssh, on_serial, naming_a_host(service())] {
         assert!(case.origin(Vec::new()).is_surely_remote());
     }
-    for case in [sudo("alice"), Case { session: at(ALICE), ..sudo("alice") }, su(0, at(ALICE)), locker()] {
+    for case in [
+        sudo("alice"),
+        Case { session: at(ALICE), ..sudo("alice") },
+        su(0, at(ALICE)),
+        su(ALICE, Some(session(ALICE, None))),
+        locker(),
+    ] {
         assert!(!naming_a_host(case).origin(Vec::new()).is_surely_remote());
     }
     let seats = || vec![Seat { id: "seat0".to_owned(), active: at(ALICE) }];

@@ -10,7 +10,7 @@ use futures_util::{
 };
 pub use recorder::{Lost, Recorder};
 use tacit_factors::{
-    Bits,
+    Bits, Factor,
     emg::{self, Fingerprint, Layout, Take, Template},
 };
 use tacit_protocol::Error;
@@ -76,7 +76,9 @@ impl Agent {
             Err(fault) => return advice.push(fault.to_string()),
         };
         let (fingerprint, mut recent) = (Fingerprint::of(take), self.store.recent(account));
-        if fingerprint.is_replay(stored, &recent.0) {
+        let learnt = self.store.learnt::<Layout, Take>(account, Factor::Emg).into_takes(template.layout());
+        let learnt: Vec<_> = learnt.iter().map(Fingerprint::of).collect();
+        if fingerprint.is_replay(stored, &recent.0) || fingerprint.is_replay(&learnt, &[]) {
             tracing::warn!(user = ?account.name, "{REPLAYED}");
             tally.add_forearm(Bits::FLOOR);
             return findings.push(REPLAYED.to_owned());

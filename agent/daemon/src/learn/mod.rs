@@ -110,14 +110,14 @@ impl Attempt<'_> {
 
     /// To be sent once the grant stands. Nothing but a grant makes any.
     pub fn lessons(&self, grant: &Grant, Candidates { stroke, forearm }: Candidates) -> Vec<Lesson> {
-        let stroke = stroke.map(|stroke| self.lesson(grant, stroke));
-        stroke.into_iter().chain(forearm.map(|forearm| self.lesson(grant, forearm))).collect()
+        let stroke = stroke.and_then(|stroke| self.lesson(grant, stroke));
+        stroke.into_iter().chain(forearm.and_then(|forearm| self.lesson(grant, forearm))).collect()
     }
 
-    fn lesson<S: Specimen>(&self, grant: &Grant, candidate: Candidate<S>) -> Lesson {
+    fn lesson<S: Specimen>(&self, grant: &Grant, candidate: Candidate<S>) -> Option<Lesson> {
         let (account, edition, others) =
-            (self.account.clone(), self.kit.edition.clone(), grant.support_for(S::FACTOR));
-        Box::new(move |agent| candidate.learn(agent, account, edition, others).boxed())
+            (self.account.clone(), self.kit.edition.clone(), grant.support_for(S::FACTOR)?);
+        Some(Box::new(move |agent| candidate.learn(agent, account, edition, others).boxed()))
     }
 }
 

@@ -12,6 +12,7 @@ use crate::{ChargedTry, Plan, sum::Sum};
 pub struct Grant {
     pub(crate) charged: ChargedTry,
     sum: Sum,
+    live: bool,
 }
 
 /// What the factors of one try have said so far.
@@ -21,6 +22,8 @@ pub struct Tally {
     plan: Plan,
     right_dots: bool,
     sum: Sum,
+    /// Whether the voice was shown to be.
+    live: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,14 +45,14 @@ impl Plan {
     pub fn rehearse(&self, template: &Template, drawn: &Drawn) -> Tally {
         let mut sum = Sum::default();
         sum.hear(self, Factor::Pattern, template.evidence(&drawn.stroke));
-        Tally { charged: None, plan: self.clone(), right_dots: template.has_dots_of(drawn), sum }
+        Tally { charged: None, plan: self.clone(), right_dots: template.has_dots_of(drawn), sum, live: false }
     }
 }
 
 impl Tally {
     pub fn verdict(self) -> Option<Grant> {
         let passed = self.judge() == Judgement::Passed;
-        self.charged.filter(|_| passed).map(|charged| Grant { charged, sum: self.sum })
+        self.charged.filter(|_| passed).map(|charged| Grant { charged, sum: self.sum, live: self.live })
     }
 
     pub fn add_forearm(&mut self, bits: Bits) {
@@ -58,6 +61,7 @@ impl Tally {
 
     /// A recording would earn the same bits, so they count only as far as the voice is known to be live.
     pub fn add_voice(&mut self, bits: Bits, live: Option<Live>) {
+        self.live = live.is_some() && self.sum.from(Factor::Voice).is_none();
         let bits = if live.is_some() { bits } else { bits.at_most(self.plan.without_liveness) };
         self.sum.hear(&self.plan, Factor::Voice, Some(bits));
     }
@@ -109,9 +113,16 @@ impl Tally {
 }
 
 impl Grant {
-    /// What the try's other factors counted for.
-    pub fn support_for(&self, factor: Factor) -> Bits {
-        Factor::ALL.iter().filter(|&&other| other != factor).filter_map(|&other| self.sum.from(other)).sum()
+    /// How far the try's other factors vouch for a take, if this grant may teach at all. A voice that could have been
+    /// a recording vouches for nothing.
+    pub fn support_for(&self, factor: Factor) -> Option<Bits> {
+        let support = |&other: &Factor| match self.sum.from(other)? {
+            bits if other == Factor::Voice && !self.live => Some(bits.at_most(Bits::ZERO)),
+            bits => Some(bits),
+        };
+        self.charged
+            .may_teach
+            .then(|| Factor::ALL.iter().filter(|&&other| other != factor).filter_map(support).sum())
     }
 }
 

@@ -16,7 +16,7 @@ fn plan(threshold: f64) -> Plan {
 fn after_stroke(plan: Plan, right_dots: bool, stroke: Option<f64>) -> Tally {
     let mut sum = Sum::default();
     sum.hear(&plan, Factor::Pattern, stroke.map(bits));
-    Tally { charged: None, plan, right_dots, sum }
+    Tally { charged: None, plan, right_dots, sum, live: false }
 }
 
 fn passes(tally: &Tally) -> bool {
