@@ -1,6 +1,6 @@
 //! What `tacit fit` finds for a matcher. The shipped files are as a site's own would be.
 
-use std::{collections::BTreeMap, sync::OnceLock};
+use std::{collections::BTreeMap, fmt, sync::OnceLock};
 
 use serde::{Deserialize, Serialize};
 
@@ -33,6 +33,13 @@ impl Fit {
     /// The text of a configuration file that puts `fits` in force.
     pub fn file(factor: Factor, fits: &[Self]) -> String {
         toml::to_string(&BTreeMap::from([(factor.name(), Table { fit: fits })])).expect("a fit is plain data")
+    }
+}
+
+impl fmt::Display for Fit {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:?}", self.matcher)?;
+        self.channels.iter().try_for_each(|channels| write!(f, " with {channels} channels"))
     }
 }
 

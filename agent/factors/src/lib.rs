@@ -20,7 +20,7 @@ pub mod recall;
 pub mod voice;
 
 pub use bits::Bits;
-pub use calibration::Calibration;
+pub use calibration::{Calibration, Scored};
 pub use factor::{Factor, UnknownFactor};
 pub use fit::Fit;
 pub use forecast::{Forecast, Spread};

@@ -1,3 +1,4 @@
+mod calibration;
 mod callers;
 mod configuration;
 mod enrolment;

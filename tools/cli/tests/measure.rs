@@ -194,6 +194,54 @@ fn a_fit_measures_every_trial_in_folds_or_says_that_it_cannot() {
     assert!(Corpus::of(1).refusal(&fit).contains("nothing to fit"));
 }
 
+const FIT_OWN: &[&str] = &["fit", "pattern", "manifest.csv", "--out", "own.toml"];
+
+#[test]
+fn a_site_s_own_fit_is_a_drop_in_that_eval_scores_with() {
+    let corpus = Corpus::of(20);
+    let fitted = corpus.report(FIT_OWN)["matchers"][0]["fitted"].take();
+    let own = tacit_policy::Config::parse(&[("own.toml".into(), corpus.read("own.toml"))]).unwrap().pattern;
+    assert_eq!(json!(own.calibration()), fitted);
+    assert_ne!(own.forecast(), &Matcher::Motion.shipped().forecast);
+
+    let eval = [EVAL, &["--calibration", "own.toml"]].concat();
+    corpus.report(&eval);
+    let strokes = Hand::new(0).takes(DOTS, 6);
+    let template =
+        Template::derive(&strokes[..5], Matcher::Motion).unwrap().with_calibration(own.calibration());
+    let scores = corpus.read("scores.csv");
+    let first: f64 = scores.lines().nth(1).unwrap().rsplit(',').next().unwrap().parse().unwrap();
+    assert!((first - template.evidence(&strokes[5]).unwrap().get()).abs() < 0.01);
+    assert_ne!(scores, corpus.scores());
+
+    corpus.write("own.toml", &corpus.read("own.toml").replace("edition = \"", "edition = \"0"));
+    assert!(
+        corpus.refusal(&eval).contains("own.toml:3: this fit was made for the scores of another release")
+    );
+    corpus.write("own.toml", "[voice]");
+    assert!(corpus.refusal(&eval).contains("holds no fit for the pattern"));
+}
+
+#[test]
+fn too_few_people_write_no_fit_and_leave_the_last_one() {
+    let corpus = Corpus::of(16);
+    corpus.write("own.toml", "# kept");
+    assert!(corpus.refusal(FIT_OWN).contains("these recordings make 240. Record at least 17 people"));
+    assert_eq!(corpus.read("own.toml"), "# kept");
+    assert!(corpus.refusal(&[&FIT_OWN[..4], &["manifest.csv"]].concat()).contains("Give --out another name"));
+}
+
+#[test]
+fn a_fit_that_breaks_the_promise_on_unseen_people_is_not_written() {
+    let corpus = Corpus::of(17);
+    // One person under two names, which fall in one fold, is a perfect impostor that their fit has not seen.
+    for (number, stroke) in Hand::new(0).takes(DOTS, 14).iter().skip(7).enumerate() {
+        corpus.write_stroke(&format!("13-{number}.csv"), stroke.samples());
+    }
+    assert!(corpus.refusal(FIT_OWN).contains("check that nobody has two names"));
+    assert!(!corpus.0.path().join("own.toml").exists());
+}
+
 /// `DATA=DIR cargo test -p tacit --test measure -- --ignored --nocapture`
 mod on_real_people {
     use std::{collections::BTreeMap, env, path::PathBuf};
@@ -297,11 +345,9 @@ mod on_real_people {
     fn a_fit_gives_the_shipped_constants() {
         let manifests = manifests();
         let paths = manifests.iter().map(|path| path.to_str().unwrap());
-        let report = Corpus::empty().report(&["fit", "pattern"].into_iter().chain(paths).collect::<Vec<_>>());
-        for matcher in report["matchers"].as_array().unwrap() {
-            assert_eq!(matcher["fitted"], matcher["shipped"]);
-        }
-        assert_eq!(report["matchers"][0]["usual_evidence"], report["shipped_usual_evidence"]);
+        let corpus = Corpus::empty();
+        corpus.report(&["fit", "pattern", "--out", "fits.toml"].into_iter().chain(paths).collect::<Vec<_>>());
+        assert_eq!(corpus.read("fits.toml"), include_str!("../../../agent/factors/src/pattern/fits.toml"));
     }
 
     #[test]

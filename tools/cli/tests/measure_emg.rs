@@ -139,3 +139,17 @@ fn a_fit_learns_and_measures_each_number_of_channels_in_folds() {
         assert!(rates["equal_error_rate"].as_f64().unwrap() < 0.35, "{rates}");
     }
 }
+
+#[test]
+fn a_site_s_own_fit_is_for_the_shipped_population() {
+    let corpus = Corpus::of(20, 2);
+    let fitted = corpus.report(FIT, &["--out", "own.toml"])["layouts"][1]["matchers"][0]["fitted"].take();
+    let own = fs::read_to_string(corpus.0.path().join("own.toml")).unwrap();
+    let files = [("own.toml", own), ("wiring.toml", "[emg]\nchannels = [3, 7]".into())];
+    let config = tacit_policy::Config::parse(&files.map(|(name, text)| (name.to_owned(), text))).unwrap();
+    assert_eq!(json!(config.emg.calibration(2)), fitted);
+    let rates = corpus.report(EVAL, &["--calibration", "own.toml"])["same_sitting"].take();
+    assert!(rates["promise"].as_f64().unwrap() <= 0.65 && rates["cllr"].as_f64().unwrap() < 0.5, "{rates}");
+    let relearnt = corpus.refusal(FIT, &["--out", "own.toml", "--learn-from", "manifest.csv"]);
+    assert!(relearnt.contains("the agent uses the shipped model"));
+}

@@ -13,7 +13,7 @@ use std::{
 
 use fastrand::Rng;
 use rayon::prelude::*;
-use serde_json::Value;
+
 use tacit_factors::{
     Bits, Rates, Trials,
     emg::{Analysis, Enrolment, Fingerprint, Matcher, Offer, Signal, Take, Template},
@@ -109,7 +109,7 @@ fn measure(label: &str, corpus: &Corpus, change: impl Fn(&mut Files) + Sync) -> 
 
 #[test]
 #[ignore = "needs the corpora"]
-fn gain_changes_nothing_and_other_wiring_costs_the_promise_under_a_bit() {
+fn gain_changes_nothing_and_other_wiring_keeps_the_promise() {
     let loud: Change = |at, values| 10.0 * values[at] + 20_000.0;
     let hum: Change = |at, values| {
         let phase = TAU * 50.05 * (at / 8) as f32 / 200.0;
@@ -161,7 +161,7 @@ fn gain_changes_nothing_and_other_wiring_costs_the_promise_under_a_bit() {
             worst[1] = measure(label, &corpus, |files| alter_all(files, change)).promise.max(worst[1]);
         }
     }
-    assert!(worst[0] <= 1.0 && worst[1] <= 2.0, "the worst promises are {worst:?}");
+    assert!(worst[0] <= 1.0 && worst[1] <= 1.0, "the worst promises are {worst:?}");
 }
 
 #[test]
@@ -228,18 +228,11 @@ fn real_takes_enrol_and_repeat_only_themselves() {
 fn a_fit_gives_the_shipped_constants() {
     let (written, [disco, readings]) = (tempfile::NamedTempFile::new().unwrap(), CORPORA.map(manifest));
     let mut fit = Command::new(env!("CARGO_BIN_EXE_tacit"));
-    fit.args(["fit", "emg", "--json"]).args([&disco, &readings]).arg("--learn-from").arg(&readings);
-    let report: Value =
-        serde_json::from_slice(&fit.arg("--constants").arg(written.path()).output().unwrap().stdout).unwrap();
-    for matcher in
-        report["layouts"].as_array().unwrap().iter().flat_map(|layout| layout["matchers"].as_array().unwrap())
-    {
-        assert_eq!(matcher["fitted"], matcher["shipped"]);
-    }
-    for (layout, channels) in report["layouts"].as_array().unwrap().iter().zip(1..) {
-        let usual = layout["matchers"][0]["held_out"][0]["same_sitting"]["usual_evidence"].as_f64().unwrap();
-        assert_eq!((10.0 * usual).floor() / 10.0, tacit_factors::emg::usual_evidence(channels).get());
-    }
+    fit.args(["fit", "emg"]).args([&disco, &readings]).arg("--learn-from").arg(&readings);
+    let fits = tempfile::NamedTempFile::new().unwrap();
+    let output = fit.arg("--constants").arg(written.path()).arg("--out").arg(fits.path()).output().unwrap();
+    assert!(output.status.success(), "{output:?}");
+    assert_eq!(fs::read_to_string(fits).unwrap(), include_str!("../../../agent/factors/src/emg/fits.toml"));
     assert!(
         fs::read(&written).unwrap()
             == include_bytes!("../../../agent/factors/src/emg/synergy/population.bin")

@@ -30,6 +30,8 @@ fn corpus(people: u8, takes: usize) -> TempDir {
     let (folder, mut manifest) = (TempDir::new().unwrap(), "subject,secret,session,role,path\n".to_owned());
     for person in 0..people {
         let mut mouth = Mouth::new(person);
+        // There are only eight mouths.
+        mouth.scale *= 1.0 - 0.08 * f32::from(person / 8);
         for number in 0..=takes {
             write_wav(&folder.path().join(format!("{person}-{number}.wav")), &mouth.say(AH, 16_000));
             let role = if number < takes { "enrol" } else { "probe" };
@@ -113,6 +115,18 @@ fn a_fit_writes_the_same_constants_each_time_and_gives_rates_in_folds() {
     });
     assert!(first == second);
     assert_eq!(first.len(), include_bytes!("../../../agent/factors/src/voice/constants.bin").len());
+}
+
+#[test]
+fn a_site_s_own_fit_suits_the_shipped_model() {
+    let folder = corpus(17, 3);
+    let (status, _, complaints) = run(&folder, &["fit", "voice", "manifest.csv", "--out", "own.toml"]);
+    assert_eq!(status, 0, "{complaints}");
+    let (_, report, complaints) = run(&folder, &[EVAL, &["--calibration", "own.toml"]].concat());
+    assert!(
+        report[0]["same_sitting"]["promise"].as_f64().is_some_and(|promise| promise <= 0.65),
+        "{complaints}"
+    );
 }
 
 #[test]

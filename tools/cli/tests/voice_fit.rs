@@ -2,8 +2,6 @@
 
 use std::{env, fs, path::Path, process::Command};
 
-use serde_json::Value;
-
 #[test]
 #[ignore = "needs the corpora"]
 fn a_fit_gives_the_shipped_constants() {
@@ -14,7 +12,7 @@ fn a_fit_gives_the_shipped_constants() {
     let (data, conditions, written) =
         (folder("DATA"), folder("CONDITIONS"), tempfile::NamedTempFile::new().unwrap());
     let mut fit = Command::new(env!("CARGO_BIN_EXE_tacit"));
-    fit.args(["--json", "fit", "voice", "--constants"]).arg(written.path());
+    fit.args(["fit", "voice", "--constants"]).arg(written.path());
     fit.args(["asc-mono", "asc-words", "fsgdd"].map(|corpus| manifest(&data, "voice", corpus)));
     for condition in ["eq", "noise", "mic", "room"] {
         fit.args(["asc-mono", "fsgdd"].map(|corpus| manifest(&conditions, condition, corpus)));
@@ -22,11 +20,10 @@ fn a_fit_gives_the_shipped_constants() {
     for corpus in ["asc-mono", "asc-words"] {
         fit.arg("--learn-from").arg(manifest(&data, "voice", corpus));
     }
-    let report: Value = serde_json::from_slice(&fit.output().unwrap().stdout).unwrap();
-    for matcher in report["matchers"].as_array().unwrap_or_else(|| panic!("{report}")) {
-        assert_eq!(matcher["fitted"], matcher["shipped"]);
-    }
-    assert_eq!(report["matchers"][0]["usual_evidence"], report["shipped_usual_evidence"]);
+    let fits = tempfile::NamedTempFile::new().unwrap();
+    let output = fit.arg("--out").arg(fits.path()).output().unwrap();
+    assert!(output.status.success(), "{output:?}");
+    assert_eq!(fs::read_to_string(fits).unwrap(), include_str!("../../../agent/factors/src/voice/fits.toml"));
     let shipped = include_bytes!("../../../agent/factors/src/voice/constants.bin");
     assert!(
         fs::read(written.path()).unwrap() == shipped,

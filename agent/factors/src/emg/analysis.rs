@@ -10,6 +10,7 @@ pub struct Analysis {
     pub(super) matcher: Matcher,
     pub(super) activity: Activity,
     pub(super) features: Zeroizing<Vec<f32>>,
+    pub(super) course: synergy::Course,
 }
 
 impl Analysis {
@@ -27,10 +28,14 @@ impl Analysis {
             Matcher::Synergy => synergy::features(&clean, &frames),
             Matcher::PaperOcsvm | Matcher::PaperLof => paper::features(signal),
         };
-        if !(activity.swing.is_finite() && features.iter().all(|value| value.is_finite())) {
+        let course = synergy::Course::of(&frames, clean.channels);
+        if !(activity.swing.is_finite()
+            && course.swing.is_finite()
+            && features.iter().all(|value| value.is_finite()))
+        {
             return Err(Fault::OutOfRange);
         }
-        Ok(Self { layout: signal.layout().clone(), matcher, activity, features })
+        Ok(Self { layout: signal.layout().clone(), matcher, activity, features, course })
     }
 
     pub fn layout(&self) -> &Layout {

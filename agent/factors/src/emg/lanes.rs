@@ -9,6 +9,7 @@ use zeroize::Zeroize;
 pub const MOST_CHANNELS: usize = 8;
 
 /// A value for each channel at each moment. It is wiped when dropped.
+#[derive(Clone)]
 pub(super) struct Lanes(Vec<f32x8>);
 
 impl Lanes {

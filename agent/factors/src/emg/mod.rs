@@ -2,7 +2,6 @@
 
 mod activity;
 mod analysis;
-
 mod clean;
 mod contact;
 mod enrolment;

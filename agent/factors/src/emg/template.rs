@@ -57,7 +57,7 @@ impl Template {
         let model = match matcher {
             Matcher::Synergy => {
                 let shipped = || Population::shipped(layout.channels.len());
-                Model::Synergy(synergy::Model::derive(&features, population.cloned().unwrap_or_else(shipped)))
+                Model::Synergy(synergy::Model::derive(takes, population.cloned().unwrap_or_else(shipped)))
             }
             Matcher::PaperOcsvm => Model::Paper(paper::Model::support_vectors(&features)),
             Matcher::PaperLof => Model::Paper(paper::Model::outlier_factor(&features)),
@@ -93,7 +93,7 @@ impl Template {
         assert_eq!(probe.matcher, self.matcher, "the probe is for another matcher");
         self.check_layout(&probe.layout)?;
         let scores = match &self.model {
-            Model::Synergy(model) => model.scores(&probe.features),
+            Model::Synergy(model) => model.scores(probe),
             Model::Paper(model) => vec![model.score(&probe.features)],
         };
         if !scores.iter().all(|score| score.is_finite()) {

@@ -60,14 +60,15 @@ impl Template {
         let takes = &takes[takes.len().saturating_sub(Self::MOST_TAKES)..];
         let probes: Vec<_> = takes.iter().map(|take| Probe::of(take, constants)).collect();
 
+        let tracks: Vec<_> = probes.iter().map(|probe| &probe.track).collect();
+        let track = Track::average(&tracks);
         let model = match matcher {
-            Matcher::Timbre => Model::Timbre(timbre::Model::derive(takes, &probes, constants)),
+            Matcher::Timbre => Model::Timbre(timbre::Model::derive(takes, &probes, &track, constants)),
             Matcher::Paper => Model::Paper(paper::Model::derive(takes, constants)),
         };
         let gist = Gist::average(&probes.iter().map(|probe| &probe.gist).collect::<Vec<_>>());
         let pulse = Pulse::derive(&takes.iter().map(|take| &take.phases).collect::<Vec<_>>());
-        let tracks: Vec<_> = probes.iter().map(|probe| &probe.track).collect();
-        let (track, takes) = (Track::average(&tracks), tracks.into_iter().cloned().collect());
+        let takes = tracks.into_iter().cloned().collect();
         Ok(Self {
             constants: Arc::clone(constants),
             track,

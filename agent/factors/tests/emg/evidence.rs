@@ -1,4 +1,4 @@
-use tacit_factors::emg::{Fault, Matcher, Signal, Take, Template, TemplateError};
+use tacit_factors::emg::{Analysis, Fault, Matcher, Signal, Take, Template, TemplateError};
 
 use crate::{
     arm::{Arm, altered, normal},
@@ -157,4 +157,20 @@ fn a_long_pause_in_every_stroke_does_not_make_arms_alike() {
         [&takes, &others].map(|all| all.iter().map(&mut paused).collect::<Vec<_>>());
     let gain = evidence(&paused_takes, &paused_others) - evidence(&takes, &others);
     assert!(gain < 0.5, "{gain} bits");
+}
+
+#[test]
+fn flat_takes_do_not_make_arms_alike() {
+    // Every channel is steady and as loud as the rest, so all that is left of a course is the same for everyone.
+    let steady = |seed, seconds| {
+        let take = Arm::new(seed, 8, 250).stroke(seconds, 0.0);
+        Analysis::of(&Take { stroke: None, ..take }, Matcher::Synergy).unwrap()
+    };
+    let course = |template: &Template, probe| template.scores(&probe).unwrap().0[1];
+    let takes: Vec<_> = (0..10).map(|seed| steady(seed, 8.0)).collect();
+    let flat = Template::of(&takes.iter().collect::<Vec<_>>(), None).unwrap();
+    let mut arm = Arm::new(1, 8, 250);
+    let lively = Template::derive(&arm.takes(10), Matcher::Synergy).unwrap();
+    let own = course(&lively, Analysis::of(&arm.stroke(1.05, 1.0), Matcher::Synergy).unwrap());
+    assert!(course(&flat, steady(10, 8.0)) > own + 0.5);
 }

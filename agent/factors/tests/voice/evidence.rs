@@ -1,7 +1,7 @@
 use fastrand::Rng;
 use tacit_factors::{
     Bits,
-    voice::{Matcher, Repertoire, Sound, Take, Template, TemplateError, USUAL_EVIDENCE},
+    voice::{Matcher, Repertoire, Sound, Take, Template, TemplateError},
 };
 
 use crate::{
@@ -31,7 +31,11 @@ fn each_of_the_six_vowels_tells_the_owner_from_others_under_each_matcher() {
             let template = enrolled(&mut owner, vowel, matcher);
             let own = bits(&template, &owner.say(vowel, RATE_HZ));
             let other = bits(&template, &Mouth::new((person + 4) % 8).say(vowel, RATE_HZ));
-            let least = if matcher == Matcher::default() { USUAL_EVIDENCE.get() } else { 0.0 };
+            let least = if matcher == Matcher::default() {
+                matcher.shipped().forecast.owner.usual().get()
+            } else {
+                0.0
+            };
             assert!(own > least && other <= 0.0, "{matcher}, {vowel:?}: {own} and {other}");
         }
     }

@@ -3,7 +3,7 @@
 use tacit_factors::{Factor, Fit, emg, pattern, voice};
 use toml::Spanned;
 
-use super::{ConfigError, error::Source};
+use super::{ConfigError, error::Source, syntax};
 
 /// For one factor, in the order read. Each suits this release's scores.
 #[derive(Clone, Debug, Default)]
@@ -14,6 +14,27 @@ pub struct OwnFits {
 }
 
 impl OwnFits {
+    /// Those of `factor` in one file, whatever else it sets.
+    pub fn read(factor: Factor, file: &str, text: &str) -> Result<Self, ConfigError> {
+        let line_ends: Vec<_> = text.match_indices('\n').map(|(offset, _)| offset).collect();
+        let source = Source { file, line_ends: &line_ends };
+        let parsed: syntax::File = toml::from_str(text).map_err(|error| source.syntax_error(&error))?;
+        let tables = [
+            (Factor::Pattern, parsed.pattern.fit),
+            (Factor::Emg, parsed.emg.fit),
+            (Factor::Voice, parsed.voice.fit),
+        ];
+        let mut own = Self::default();
+        for (_, tables) in tables.iter().filter(|(holder, _)| *holder == factor) {
+            own.update(source, factor, tables)?;
+        }
+        Ok(own)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.fits.is_empty()
+    }
+
     /// The site's fit for the same matcher and channels, or else `shipped`.
     pub fn in_place_of<'a>(&'a self, shipped: &'a Fit) -> &'a Fit {
         self.fits.iter().rfind(|fit| fit.stands_for(shipped)).unwrap_or(shipped)
@@ -26,7 +47,7 @@ impl OwnFits {
         if self.fits.iter().any(|fit| fit.stands_for(in_use)) {
             return Ok(());
         }
-        let problem = format!("none of the fits is for {}, which is in use", subject(in_use));
+        let problem = format!("none of the fits is for {in_use}, which is in use");
         Err(ConfigError { problem, ..place.clone() })
     }
 
@@ -52,33 +73,25 @@ impl OwnFits {
 
 fn flaw(factor: Factor, fit: &Fit) -> Option<String> {
     let Some(shipped) = shipped(factor, fit).filter(|shipped| shipped.stands_for(fit)) else {
-        return Some(format!("the {factor} has no matcher {}", subject(fit)));
+        return Some(format!("the {factor} has no matcher {fit}"));
     };
     let (weights, scores) = (fit.calibration.weights.len(), shipped.calibration.weights.len());
     if fit.edition != shipped.edition {
         Some("this fit was made for the scores of another release or model".to_owned())
     } else if weights != scores {
-        Some(format!("this fit has {weights} weights, but {} gives {scores} scores", subject(fit)))
-    } else if !fit.calibration.is_finite() {
-        Some("this fit holds a number that is not finite".to_owned())
+        Some(format!("this fit has {weights} weights, but {fit} gives {scores} scores"))
+    } else if !fit.calibration.is_sound() {
+        Some("this fit holds a number that is not finite, or a knee below 0".to_owned())
     } else {
         None
     }
 }
 
 fn shipped(factor: Factor, like: &Fit) -> Option<&'static Fit> {
-    if factor == Factor::Emg {
-        Some(like.matcher.parse::<emg::Matcher>().ok()?.shipped(like.channels?))
-    } else if factor == Factor::Voice {
-        like.matcher.parse().ok().map(voice::Matcher::shipped)
-    } else {
-        like.matcher.parse().ok().map(pattern::Matcher::shipped)
-    }
-}
-
-fn subject(fit: &Fit) -> String {
-    match fit.channels {
-        Some(channels) => format!("{:?} with {channels} channels", fit.matcher),
-        None => format!("{:?}", fit.matcher),
+    match factor {
+        Factor::Pattern => like.matcher.parse().ok().map(pattern::Matcher::shipped),
+        Factor::Emg => Some(like.matcher.parse::<emg::Matcher>().ok()?.shipped(like.channels?)),
+        Factor::Voice => like.matcher.parse().ok().map(voice::Matcher::shipped),
+        Factor::Recall => None,
     }
 }

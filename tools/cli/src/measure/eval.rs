@@ -4,11 +4,13 @@ use std::{collections::BTreeSet, fmt, path::PathBuf, str::FromStr};
 
 use anyhow::{Context, Result, ensure};
 use serde::Serialize;
-use tacit_factors::Factor;
+use tacit_factors::{Calibration, Factor};
+use tacit_policy::OwnFits;
+use tacit_sensors::file;
 
 use super::{
-    corpus::Corpus, emg, manifest::Manifest, method::Method, pattern, report::Sittings, scores,
-    survey::sources::Source, voice, write_up::write_up,
+    corpus::Corpus, emg, fit::is_same_file, manifest::Manifest, method::Method, pattern, report::Sittings,
+    scores, survey::sources::Source, voice, write_up::write_up,
 };
 
 #[derive(clap::Args)]
@@ -49,6 +51,9 @@ pub struct EvalArgs {
     /// The default, or a paper's: paper for pattern and voice, paper-lof or paper-ocsvm for emg
     #[arg(long, value_name = "NAME", default_value = "default")]
     matcher: String,
+    /// Score with the calibration that `tacit fit --out` wrote here, not the shipped one
+    #[arg(long, value_name = "FILE.toml", requires = "manifest", conflicts_with = "report")]
+    calibration: Option<PathBuf>,
     /// For emg: use only these channels of each recording, numbered from 1
     #[arg(long, value_name = "N,N", value_delimiter = ',')]
     pub(super) channels: Vec<u8>,
@@ -118,9 +123,23 @@ impl EvalArgs {
         self.outputs().try_for_each(|(option, path)| scores::refuse_an_input(path, option, manifest))
     }
 
+    fn calibration(&self, method: &impl Method) -> Result<Calibration> {
+        let Some(path) = &self.calibration else { return Ok(method.calibration()) };
+        let (name, factor) = (path.display().to_string(), self.what.to_string_lossy().parse::<Factor>()?);
+        let is_output = self.scores.iter().any(|scores| is_same_file(path, scores));
+        ensure!(!is_output, "{name} is the calibration. Give --scores another name");
+        let own = OwnFits::read(factor, &name, &file::read_text(path)?)?;
+        ensure!(
+            !own.is_empty(),
+            "{name} holds no fit for the {factor}. Write one with `tacit fit {factor} --out`"
+        );
+        own.check(|| method.shipped())?;
+        Ok(own.in_place_of(method.shipped()).calibration.clone())
+    }
+
     /// Runs every trial and writes the scores.
     pub(super) fn run<M: Method>(&self, method: &M, corpus: &Corpus<M::Features>) -> Result<Evaluation> {
-        let (trials, calibration) = (corpus.trials(method)?, method.calibration());
+        let (trials, calibration) = (corpus.trials(method)?, self.calibration(method)?);
         let evidence: Vec<_> = trials.iter().map(|trial| trial.evidence(&calibration)).collect();
         self.scores.iter().try_for_each(|path| scores::write(path, &trials, &evidence))?;
         Ok(Evaluation {

@@ -26,6 +26,10 @@ use super::{
 
 /// With fewer people, the few impostors who resemble an owner are unlikely to be among them.
 pub(super) const FEWEST_PEOPLE: usize = 10;
+/// A factor may say that one impostor in 256 would do as well, so that many must have been set against an owner.
+const FEWEST_PAIRS: usize = 256;
+/// If all share a secret.
+const PEOPLE_WHO_MAKE_THEM: usize = 17;
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -90,20 +94,7 @@ impl FitArgs {
             }
             Ok(manifest)
         };
-        let manifests: Vec<_> = self.manifests.iter().map(read).collect::<Result<_>>()?;
-        let entries = manifests.iter().flat_map(|manifest| &manifest.entries);
-        self.check_people(entries.map(|entry| &*entry.subject))?;
-        Ok(manifests)
-    }
-
-    fn check_people<'a>(&self, subjects: impl Iterator<Item = &'a str>) -> Result<()> {
-        let people = subjects.collect::<BTreeSet<_>>().len();
-        ensure!(
-            self.out.is_none() || people >= FEWEST_PEOPLE,
-            "too few people to keep the promise: {people}, where --out takes {FEWEST_PEOPLE} who each enrol and \
-             try a secret that others try too. Record more people"
-        );
-        Ok(())
+        self.manifests.iter().map(read).collect()
     }
 
     /// Whether models are learnt anew. A site's calibration is for the model that its agent has.
@@ -134,7 +125,7 @@ impl FitArgs {
     /// Does nothing unless `--out` was given.
     pub(super) fn write_fits<'a>(&self, matchers: impl IntoIterator<Item = &'a MatcherFit>) -> Result<()> {
         let Some(path) = &self.out else { return Ok(()) };
-        let fits: Vec<_> = matchers.into_iter().map(MatcherFit::trusted).collect::<Result<_>>()?;
+        let fits = findings::trusted(&matchers.into_iter().collect::<Vec<_>>())?;
         let text = format!("# Written by `tacit fit {}`. Fit again rather than edit.\n\n", self.factor);
         scores::replace(path, (text + &Fit::file(self.factor, &fits)).as_bytes())
             .with_context(|| format!("cannot write the calibrations to {}", path.display()))
@@ -146,7 +137,12 @@ impl FitArgs {
             true => held_out_trials(method, corpora, &self.examples(corpora))?,
             false => corpora.iter().map(|corpus| corpus.trials(method)).collect::<Result<_>>()?,
         };
-        self.check_people(compared_people(&trials))?;
+        let pairs = compared_pairs(&trials);
+        ensure!(
+            self.out.is_none() || pairs >= FEWEST_PAIRS,
+            "too few people to keep the promise: --out takes {FEWEST_PAIRS} pairs of an owner and an impostor, and these recordings \
+             make {pairs}. Record at least {PEOPLE_WHO_MAKE_THEM} people who share a secret"
+        );
         let shipped = method.shipped();
         let fitted = refit(&shipped.calibration, &trials, |_| true)
             .context("nothing to fit: it takes usable probes by an enrolled subject and by someone else")?;
@@ -164,18 +160,14 @@ impl FitArgs {
     }
 }
 
-fn is_same_file(one: &Path, other: &Path) -> bool {
+pub(super) fn is_same_file(one: &Path, other: &Path) -> bool {
     one == other || one.canonicalize().is_ok_and(|one| other.canonicalize().is_ok_and(|other| one == other))
 }
 
-/// Those who were scored both as an owner and against somebody else's enrolment.
-fn compared_people<'m>(corpora: &[Vec<Trial<'m>>]) -> impl Iterator<Item = &'m str> {
-    let scored = corpora.iter().flatten().filter(|trial| trial.scores.is_some());
-    let (mut owners, mut impostors) = (BTreeSet::new(), BTreeSet::new());
-    for trial in scored {
-        if trial.is_genuine() { &mut owners } else { &mut impostors }.insert(&*trial.probe.subject);
-    }
-    (&owners & &impostors).into_iter()
+/// How many owners met how many impostors.
+fn compared_pairs(corpora: &[Vec<Trial>]) -> usize {
+    let scored = corpora.iter().flatten().filter(|trial| trial.scores.is_some() && !trial.is_genuine());
+    scored.map(|trial| (trial.model_subject, &trial.probe.subject)).collect::<BTreeSet<_>>().len()
 }
 
 fn edition(method: &impl Method) -> String {

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::{Context, Result};
 use rayon::prelude::*;
-use tacit_factors::{Bits, Calibration, Trials};
+use tacit_factors::{Bits, Calibration, Scored, Trials};
 
 use super::{
     corpus::{Corpus, Trial, progress},
@@ -40,7 +40,10 @@ pub fn refit(
     for (scores, trials) in scores.iter_mut().zip(corpora) {
         for trial in trials.iter().filter(|trial| is_used(trial)) {
             if let Some(usable) = &trial.scores {
-                scores.push(trial.is_genuine(), &usable.values[..]);
+                scores.push(
+                    trial.is_genuine(),
+                    Scored { people: [trial.model_subject, &trial.probe.subject], scores: &usable.values },
+                );
             }
         }
     }

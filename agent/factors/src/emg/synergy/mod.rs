@@ -1,26 +1,31 @@
 //! The default matcher. It asks how near a probe is to the owner's takes, along the axes that tell people
-//! apart, and how far it is from an ordinary forearm.
+//! apart, how far it is from an ordinary forearm, and whether its levels take the same course.
 
+mod course;
 mod features;
 mod learn;
 mod population;
 
 use zeroize::Zeroizing;
 
-pub(super) use self::features::features;
+pub(super) use self::{course::Course, features::features};
 pub use self::{
     learn::{Example, Views, spaced_channels},
     population::Population,
 };
-use super::MOST_CHANNELS;
+use super::{Analysis, MOST_CHANNELS};
 
 // Chosen by measuring on real people. Distances are squared, and 1 is a person's own variation.
 /// A full ring of electrodes is also tried these shares of a place round, either way.
 const SHIFTS: [f32; 2] = [0.5, 1.0];
 /// What a whole place adds to the distance.
 const SHIFT_COST: f32 = 0.6;
-/// The order of the soft minimum over the distances to the takes.
-const SHARPNESS: i32 = 4;
+/// The order of the soft minimum over the distances to the takes' courses.
+const SHARPNESS: i32 = 6;
+/// Flat courses all look alike, so distances from takes that swing less than this are scaled up to match.
+const FULL_SWING: f32 = 0.45;
+/// A course earns no more for being nearer than this. Few owners' are.
+const NEAREST_COURSE: f32 = 0.4;
 /// The spread beyond which takes earn no more slack: nineteen real enrolments in twenty are tighter.
 const LOOSEST_TAKES: f32 = 1.4;
 /// The calibration was fitted with this many takes. More come from more sittings and lie nearer to everyone,
@@ -40,7 +45,9 @@ type Point = Zeroizing<Vec<f32>>;
 /// The takes, as this matcher sees them.
 pub(super) struct Model {
     population: Population,
-    takes: Vec<Point>,
+    courses: Vec<Course>,
+    /// What their distances are multiplied by.
+    flatness: f32,
     /// The takes' mean, as worn and then shifted, each with the cost of its shift.
     centres: Vec<(Point, f32)>,
     /// The takes' spread, as far as it counts.
@@ -50,8 +57,9 @@ pub(super) struct Model {
 }
 
 impl Model {
-    /// `features` are of at least two takes.
-    pub fn derive(features: &[&[f32]], population: Population) -> Self {
+    /// There are at least two takes.
+    pub fn derive(analyses: &[&Analysis], population: Population) -> Self {
+        let features: Vec<_> = analyses.iter().map(|take| &take.features).collect();
         let takes: Vec<_> = features.iter().map(|take| population.project(take)).collect();
         let mean = |at: usize| features.iter().map(|take| take[at]).sum::<f32>() / features.len() as f32;
         let mean: Point = Zeroizing::new((0..features[0].len()).map(mean).collect());
@@ -67,19 +75,24 @@ impl Model {
         });
         let mut centres = shifted(&mean, &centre, &population);
         centres.push((centre, 0.0));
-        Self { population, takes, centres, slack, most_oddness }
+        let courses: Vec<_> = analyses.iter().map(|take| take.course.clone()).collect();
+        let swing = courses.iter().map(|course| course.swing).sum::<f32>() / courses.len() as f32;
+        let flatness = FULL_SWING / swing.clamp(f32::EPSILON, FULL_SWING);
+        Self { population, courses, flatness, centres, slack, most_oddness }
     }
 
-    /// The logs of: the probe's distance from the takes' mean; that from the nearest takes; the slack;
+    /// The logs of: the probe's distance from the takes' mean; that of its course from the nearest takes'; the slack;
     /// and the probe's distance from an ordinary forearm.
-    pub fn scores(&self, features: &[f32]) -> Vec<f64> {
-        let probe = self.population.project(features);
+    pub fn scores(&self, analysis: &Analysis) -> Vec<f64> {
+        let probe = self.population.project(&analysis.features);
         let from_centres = self.centres.iter().map(|(centre, cost)| distance(&probe, centre) + cost);
-        let closeness = self.takes.iter().map(|take| f64::from(distance(&probe, take)).powi(-SHARPNESS));
-        let from_takes = (closeness.sum::<f64>() / self.takes.len() as f64).powf(-1.0 / f64::from(SHARPNESS));
+        let from_courses = self.courses.iter().map(|course| course.distance(&analysis.course));
+        let closeness = from_courses.map(|distance| distance.max(NEAREST_COURSE).powi(-SHARPNESS));
+        let course = (closeness.sum::<f32>() / self.courses.len() as f32).powf(-1.0 / SHARPNESS as f32)
+            * self.flatness;
         let oddness = parts(&self.population, probe.iter().map(|along| along * along));
         let oddness = oddness[0].min(self.most_oddness[0]) + oddness[1].min(self.most_oddness[1]);
-        let scores = [from_centres.fold(f32::INFINITY, f32::min), from_takes as f32, self.slack, oddness];
+        let scores = [from_centres.fold(f32::INFINITY, f32::min), course, self.slack, oddness];
         scores.into_iter().map(|score| f64::from(score).ln()).collect()
     }
 }

@@ -35,7 +35,11 @@ pub(super) type Track = [Point; MOMENTS];
 
 /// Velocity, acceleration and turning at even steps of time, whatever the stroke's size and duration.
 #[derive(Zeroize, ZeroizeOnDrop)]
-pub(super) struct Frames([[f32; CHANNELS]; FRAMES]);
+pub(super) struct Frames {
+    values: [[f32; CHANNELS]; FRAMES],
+    /// As a share of the box.
+    pub mean_step: f32,
+}
 
 impl Frames {
     pub fn drawn(track: &Track) -> Self {
@@ -56,11 +60,12 @@ impl Frames {
             scaled(velocity, (length(velocity) + LEAST_SPEED).powf(SPEED_POWER - 1.0))
         }));
         let accelerations = Zeroizing::new(slopes(&velocities));
-        Self(from_fn(|frame| {
+        let values = from_fn(|frame| {
             let (velocity, acceleration) = (velocities[frame], accelerations[frame]);
             let [dx, dy] = scaled(acceleration, ACCELERATION_WEIGHT);
             [velocity[0], velocity[1], dx, dy, TURNING_WEIGHT * cross(velocity, acceleration)]
-        }))
+        });
+        Self { values, mean_step: mean_speed }
     }
 }
 
@@ -75,7 +80,9 @@ impl Gallery {
     pub fn of(strokes: &[Frames]) -> Self {
         // Spare lanes repeat the batch's strokes.
         let interleave = |batch: &[Frames]| {
-            from_fn(|frame| from_fn(|channel| from_fn(|lane| batch[lane % batch.len()].0[frame][channel])))
+            from_fn(|frame| {
+                from_fn(|channel| from_fn(|lane| batch[lane % batch.len()].values[frame][channel]))
+            })
         };
         Self { batches: strokes.chunks(LANES).map(interleave).collect(), count: strokes.len() }
     }
@@ -85,7 +92,7 @@ impl Gallery {
         let totals = self.batches.iter().flat_map(|batch| {
             dtw_side_by_side(FRAMES, FRAMES, BAND, |row, column| {
                 let mut costs = [0.0; LANES];
-                for (ours, theirs) in other.0[row].iter().zip(&batch[column]) {
+                for (ours, theirs) in other.values[row].iter().zip(&batch[column]) {
                     for lane in 0..LANES {
                         costs[lane] += (ours - theirs[lane]).abs();
                     }

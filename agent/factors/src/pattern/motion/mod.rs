@@ -31,6 +31,8 @@ const ODDEST: [f32; 2] = [-0.4, 0.1];
 /// A habit's scale is its spread over the takes, up to the most, plus the least. Owners usually spread 0.1.
 const LEAST_HABIT_SCALE: f32 = 0.1;
 const MOST_HABIT_SPREAD: f32 = 0.2;
+/// A route's length varies this many times less than the other habits.
+const REACH_SCALE: f32 = 2.0;
 /// Wobble is what smoothing over this time keeps and over twice this removes: about 4 to 10 Hz, which is far
 /// below any device's reporting rate.
 const WOBBLE_MS: f32 = 20.0;
@@ -45,6 +47,7 @@ pub(super) struct Model {
     slack: f32,
     tempo: Habit,
     wobble: Habit,
+    reach: Habit,
 }
 
 impl Model {
@@ -62,25 +65,35 @@ impl Model {
         let own = recent_mean(among.into_iter().map(|row| Some(nearness(row.into_iter(), OWN_SHARPNESS))));
         let tempo = Habit::of(paths.iter().map(tempo));
         let wobble = Habit::of(paths.iter().zip(&tracks).map(|(path, track)| wobble(path, track)));
+        let reach = Habit::of(frames.iter().map(reach));
         let slack = own.min(LOOSEST_TAKES) - UNEVEN_PENALTY * (tempo.spread - UNEVEN_TEMPO).max(0.0);
-        Self { takes, slack, tempo, wobble }
+        Self { takes, slack, tempo, wobble, reach }
     }
 
     /// The stroke's distance from the takes; the slack; its distances from two generic hands; and how far its
-    /// duration and its wobble are from the owner's.
+    /// duration, its wobble and its length are from the owner's.
     pub fn scores(&self, path: &Path) -> Vec<f64> {
         let track = track(path);
         let probe = Frames::drawn(&track);
         let generic = Gallery::of(&generic::redraw(&track));
         let oddness = generic.distances(&probe).zip(ODDEST).map(|(distance, most)| distance.ln().min(most));
-        let likeness = [nearness(self.takes.distances(&probe).map(Some), PROBE_SHARPNESS), self.slack];
-        let habits = [self.tempo.deviation(tempo(path)), self.wobble.deviation(wobble(path, &track))];
-        likeness.into_iter().chain(oddness).chain(habits).map(f64::from).collect()
+        let remoteness = nearness(self.takes.distances(&probe).map(Some), PROBE_SHARPNESS);
+        let habits = [
+            self.tempo.deviation(tempo(path)),
+            self.wobble.deviation(wobble(path, &track)),
+            self.reach.deviation(reach(&probe)),
+        ];
+        [remoteness, self.slack].into_iter().chain(oddness).chain(habits).map(f64::from).collect()
     }
 }
 
 fn tempo(path: &Path) -> f32 {
     path.moving_duration_ms().ln()
+}
+
+/// The log of the route's length for each frame, which shows how far corners are cut.
+fn reach(frames: &Frames) -> f32 {
+    REACH_SCALE * frames.mean_step.ln()
 }
 
 /// The log of the quick sideways movement for each unit of forward movement.

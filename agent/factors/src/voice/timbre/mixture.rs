@@ -139,11 +139,12 @@ impl Mixture {
         adapted
     }
 
-    /// How much better this mixture explains the frames than anybody's did, in nats a frame.
-    pub fn gain(&self, explained: &Explained) -> f32 {
+    /// How much better this mixture explains the frames than anybody's did, in nats a frame, of which no
+    /// frame gives more than `most`.
+    pub fn gain(&self, explained: &Explained, most: f32) -> f32 {
         mean(explained.terms.rows().zip(explained.frames.iter()).map(|(terms, frame)| {
             let mut logs = frame.components.map(|component| dot(terms, self.0.row(component.into())));
-            (normalise(&mut logs) - frame.log_likelihood).max(-MOST_LOSS)
+            (normalise(&mut logs) - frame.log_likelihood).clamp(-MOST_LOSS, most)
         }))
     }
 }
@@ -206,6 +207,6 @@ mod tests {
         let owner = anybody.adapted(&[(&anybody.explain(&column(&[1.0, 3.0])), 1.0)]);
         // The mean is 4 / (2 + 2), and the variance (4 + 8) / (2 + 8).
         let expected = -0.5 * (1.2_f32.ln() + (2.0 - 1.0) / 1.2) + 0.5 * 4.0;
-        assert!((owner.gain(&anybody.explain(&column(&[2.0]))) - expected).abs() < 1e-4);
+        assert!((owner.gain(&anybody.explain(&column(&[2.0])), f32::INFINITY) - expected).abs() < 1e-4);
     }
 }

@@ -48,6 +48,15 @@ impl Fits {
     }
 }
 
+/// Those that may be put in force. `matchers` start with the default, whose fit for the most channels must be
+/// one. Any other that is not is named on stderr.
+pub(super) fn trusted(matchers: &[&MatcherFit]) -> Result<Vec<Fit>> {
+    let default = matchers.iter().rfind(|fit| fit.matcher == matchers[0].matcher);
+    default.map(|fit| fit.trusted()).transpose()?;
+    let fits = matchers.iter().map(|fit| fit.trusted().inspect_err(|error| eprintln!("left out: {error}")));
+    Ok(fits.flatten().collect())
+}
+
 impl MatcherFit {
     pub(super) fn new(
         shipped: &'static Fit,
@@ -77,14 +86,14 @@ impl MatcherFit {
     }
 
     /// Only if it has kept the promise on people that it had not seen.
-    pub(super) fn trusted(&self) -> Result<Fit> {
+    fn trusted(&self) -> Result<Fit> {
         for HeldOut { manifest, rates } in self.held_out.iter().flatten() {
             for rates in rates.same_sitting.iter().chain(&rates.later_sitting) {
                 ensure!(
                     rates.promise <= 1.0,
                     "{manifest}: too few people to keep the promise: under {}, impostors whom the fit had not seen \
                      have a mean 2^bits of {:.2}. Record more people, and check that nobody has two names",
-                    self.matcher,
+                    self.replaces,
                     rates.promise
                 );
             }
