@@ -8,6 +8,8 @@ from machine import OFFER
 from screens import TACIT, ScreenTest
 
 SEED = "--seed=1"
+# The colour that alice has chosen.
+ORANGE = "ffa057"
 # These tests are of the pictures, so the dots and a right answer decide.
 CONFIG = """
 [recall]
@@ -67,17 +69,21 @@ class Recall(ScreenTest):
         for _, x, y in touches:
             self.vm.touch([(0, x, y), (60, x, y)])
 
-    def mark(self, touches: list[Touch], name: str) -> None:
-        before = self.vm.screenshot().share_of("ffa057")
-        self.tap(touches)
-        wait_for(lambda: self.vm.screenshot().share_of("ffa057") > before + 0.005, lambda: "Submit never lit")
-        self.vm.keep_screenshot(name)
+    def await_lit(self, button: Touch) -> None:
+        def is_lit() -> bool:
+            shot = self.vm.screenshot()
+            start = 3 * (int(button[2] * shot.height) * shot.width + int(button[1] * shot.width))
+            return shot.pixels[start : start + 3].hex() == ORANGE
+
+        wait_for(is_lit, lambda: "the button never lit")
 
     def test_each_format_is_answered_by_touch_and_grants_sudo(self):
         for form, on_screen in [("select", False), ("order", True), ("pair", False), ("yes-no", True)]:
             self.ask(form, on_screen)
             *marks, submit = self.remembered()
-            self.mark(marks, f"recall-{form}")
+            self.tap(marks)
+            self.await_lit(submit)
+            self.vm.keep_screenshot(f"recall-{form}")
             self.tap([submit])
             self.assertEqual((self.console.status(), self.vm.tries_left()), (0, 5), form)
             self.await_return()

@@ -80,8 +80,9 @@ impl Asking<'_> {
         let challenge = asked.draw(&pool, &agent.config()?.recall, calendar::today()?, wanted, dice);
         let challenge =
             challenge.ok_or_else(|| unavailable("There was too little time left for pictures."))?;
-        let quiz = |(number, round): (u32, &Round)| {
-            Ok(Quiz {
+        let mut quizzes = Vec::new();
+        for (number, round) in (1..).zip(challenge.rounds()) {
+            quizzes.push(Quiz {
                 form: match round.format {
                     Format::YesNo => Form::YesNo,
                     Format::Select => Form::Select,
@@ -89,13 +90,12 @@ impl Asking<'_> {
                     Format::Order => Form::Order,
                 },
                 when: calendar::when(round.period),
-                pictures: agent.pictures(account, round.pictures())?,
+                pictures: agent.store.pictures(account, &round.pictures()).await?,
                 marked: Vec::new(),
                 complete: false,
                 round: [number, challenge.rounds().len() as u32],
-            })
-        };
-        let quizzes = (1..).zip(challenge.rounds()).map(quiz).collect::<Result<_, Error>>()?;
+            });
+        }
         if asked != before {
             agent.store.save_asked(account, &asked).await?;
         }

@@ -12,7 +12,7 @@ use tacit_factors::{
     Bits, Factor,
     recall::{
         Picture,
-        challenge::{Album, Asked, PictureId, Pool, Settings},
+        challenge::{Album, Asked, Pool, Settings},
     },
 };
 use tacit_protocol::{Error, report};
@@ -78,14 +78,6 @@ impl Agent {
     /// Scenes expire even while the configuration has an error.
     pub fn recall_settings(&self) -> Settings {
         self.config().map(|config| config.recall.clone()).unwrap_or_default()
-    }
-
-    fn pictures(
-        &self,
-        account: &Account,
-        ids: impl Iterator<Item = PictureId>,
-    ) -> Result<Vec<tacit_screen::Picture>, Error> {
-        ids.map(|id| Ok(tacit_screen::Picture(self.store.picture(account, id)?.rgb().to_vec()))).collect()
     }
 
     fn enrolled_pool(&self, account: &Account) -> Result<Pool, Error> {

@@ -50,19 +50,6 @@ impl Review<'_> {
         let Self { agent, account, seat, .. } = self;
         let (cards, devices) = (self.cards()?, self.devices().await?);
         let purpose = &|_: Option<&Session>| Purpose::Verify;
-        let pages = cards.len().div_ceil(Quiz::MOST_PICTURES) as u32;
-        let quiz = |number, page: &[Card]| {
-            let pictures = agent.pictures(account, page.iter().map(|card| card.id))?;
-            let (when, round) = (When::default(), [number, pages]);
-            Ok::<_, Error>(Quiz {
-                form: Form::Review,
-                when,
-                pictures,
-                marked: Vec::new(),
-                complete: true,
-                round,
-            })
-        };
         if !agent.could_take_screen(seat) {
             return Err(unavailable(
                 "Pictures are shown only on Tacit's screen, and there is no display that it may use.",
@@ -71,13 +58,13 @@ impl Review<'_> {
         self.amend(|album, _| album.note_review()).await?;
         let opening =
             Opening { account, purpose, stage: Stage::Draw, grid: false, trail: false, tries_left: None };
-        let first = quiz(1, &cards[..cards.len().min(Quiz::MOST_PICTURES)])?;
+        let first = self.page(&cards, 0).await?;
         let view = agent.view_of(seat, &devices, opening, Some(first)).await?;
         let mut capture =
             Capture::open(self.call, &devices, Some(view), &Rule::with(Profile::quick())).await?;
         let (mut keyboards, mut struck, look) = (agent.keyboards(seat).await?, 0, || self.devices());
-        for (number, page) in (1..).zip(cards.chunks(Quiz::MOST_PICTURES)) {
-            capture.show_quiz(Some(quiz(number, page)?));
+        for (index, page) in cards.chunks(Quiz::MOST_PICTURES).enumerate() {
+            capture.show_quiz(Some(self.page(&cards, index).await?));
             let mut marks = Marks::new(Format::Select, page.len());
             loop {
                 match capture.gesture(&mut keyboards, Instant::now() + PATIENCE, look).await? {
@@ -100,6 +87,23 @@ impl Review<'_> {
         }
         _ = capture.close(Duration::ZERO, false).await;
         Ok(struck)
+    }
+
+    async fn page(&self, cards: &[Card], index: usize) -> Result<Quiz, Error> {
+        let ids: Vec<_> = cards
+            .iter()
+            .skip(index * Quiz::MOST_PICTURES)
+            .take(Quiz::MOST_PICTURES)
+            .map(|card| card.id)
+            .collect();
+        Ok(Quiz {
+            form: Form::Review,
+            when: When::default(),
+            pictures: self.agent.store.pictures(self.account, &ids).await?,
+            marked: Vec::new(),
+            complete: true,
+            round: [index + 1, cards.len().div_ceil(Quiz::MOST_PICTURES)].map(|count| count as u32),
+        })
     }
 
     /// In the order of their digests, which tells a watcher nothing of their times.

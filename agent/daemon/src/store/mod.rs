@@ -159,12 +159,7 @@ impl Store {
             Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
             other => other.map_err(at(&path))?,
         };
-        let opened = self.key()?.open(account, &record.label(), &sealed);
-        match opened.and_then(|content| postcard::from_bytes(&content).map_err(|_| Unsealed::Damaged)) {
-            Ok(content) => Ok(Some(content)),
-            Err(Unsealed::Damaged) => Err(StoreError::Damaged { path, remedy: record.remedy() }),
-            Err(Unsealed::NewerVersion(version)) => Err(StoreError::Newer(path, version)),
-        }
+        unseal(&self.key()?, account, record, &sealed, path).map(Some)
     }
 
     /// A key is made only while nobody is enrolled, so a mislaid one is never replaced.
@@ -196,6 +191,21 @@ impl Store {
 
     fn path(&self, account: &Account, record: Record) -> PathBuf {
         self.folder_of(account).join(record.label())
+    }
+}
+
+fn unseal<T: DeserializeOwned>(
+    key: &Key,
+    account: &Account,
+    record: Record,
+    sealed: &[u8],
+    path: PathBuf,
+) -> Result<T, StoreError> {
+    let opened = key.open(account, &record.label(), sealed);
+    match opened.and_then(|content| postcard::from_bytes(&content).map_err(|_| Unsealed::Damaged)) {
+        Ok(content) => Ok(content),
+        Err(Unsealed::Damaged) => Err(StoreError::Damaged { path, remedy: record.remedy() }),
+        Err(Unsealed::NewerVersion(version)) => Err(StoreError::Newer(path, version)),
     }
 }
 

@@ -9,8 +9,9 @@ use tacit_factors::{
         challenge::{Album, Asked, PictureId, Pool},
     },
 };
+use tokio::task::spawn_blocking;
 
-use super::{Record, Store, StoreError, at};
+use super::{Record, Store, StoreError, at, unseal};
 use crate::accounts::Account;
 
 pub(super) const PICTURES: &str = "recall-pictures";
@@ -40,10 +41,25 @@ impl Store {
         self.save(account, Record::Asked, asked).await
     }
 
-    pub fn picture(&self, account: &Account, id: PictureId) -> Result<Picture, StoreError> {
-        let record = Record::Picture(id);
-        let missing = || StoreError::Damaged { path: self.path(account, record), remedy: record.remedy() };
-        self.read(account, record)?.ok_or_else(missing)
+    /// For the screen. They are opened on another thread, since on a slow machine that outlasts the module's patience.
+    pub async fn pictures(
+        &self,
+        account: &Account,
+        ids: &[PictureId],
+    ) -> Result<Vec<tacit_screen::Picture>, StoreError> {
+        let files: Vec<_> = ids
+            .iter()
+            .copied()
+            .map(Record::Picture)
+            .map(|record| (record, self.path(account, record)))
+            .collect();
+        let (key, owner) = (self.key()?, account.clone());
+        let open = move |(record, path): (Record, PathBuf)| {
+            // One that is missing is as good as damaged, and has the same remedy.
+            unseal(&key, &owner, record, &fs::read(&path).unwrap_or_default(), path)
+        };
+        let opened = spawn_blocking(move || files.into_iter().map(open).collect()).await;
+        opened.map_err(|error| at(&self.folder_of(account))(error.into()))?
     }
 
     pub async fn save_picture(
@@ -52,7 +68,7 @@ impl Store {
         id: PictureId,
         picture: &Picture,
     ) -> Result<(), StoreError> {
-        self.save(account, Record::Picture(id), picture).await
+        self.save(account, Record::Picture(id), &serde_bytes::Bytes::new(picture.rgb())).await
     }
 
     /// One that stays goes with its day, and is never shown meanwhile.

@@ -97,7 +97,7 @@ fn marks(round: &Round, choices: impl IntoIterator<Item = usize>) -> Marks {
 
 /// From memory of when each picture was taken.
 fn remembered(round: &Round) -> Marks {
-    let times: Vec<_> = round.pictures().map(|id| id.0 as i64).collect();
+    let times: Vec<_> = round.pictures().iter().map(|id| id.0 as i64).collect();
     let mut by_time: Vec<_> = (0..times.len()).collect();
     by_time.sort_by_key(|&choice| times[choice]);
     let was_seen = |choice: &usize| times[*choice] >= round.period.from.unix_s();

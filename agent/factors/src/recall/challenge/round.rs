@@ -58,8 +58,8 @@ impl Challenge {
 }
 
 impl Round {
-    pub fn pictures(&self) -> impl ExactSizeIterator<Item = PictureId> {
-        self.cards.iter().map(|card| card.id)
+    pub fn pictures(&self) -> Vec<PictureId> {
+        self.cards.iter().map(|card| card.id).collect()
     }
 }
 
