@@ -1,7 +1,5 @@
 use std::{fmt, str::FromStr};
 
-use crate::{Bits, emg, pattern, voice};
-
 /// Every factor that Tacit has. A new one is registered here, and the compiler names what else it needs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Factor {
@@ -27,17 +25,6 @@ impl Factor {
             Self::Emg => "emg",
             Self::Voice => "voice",
             Self::Recall => "recall",
-        }
-    }
-
-    /// What the owner reaches in three tries of four, with the best sensor.
-    pub const fn usual_evidence(self) -> Bits {
-        match self {
-            Self::Pattern => pattern::USUAL_EVIDENCE,
-            Self::Emg => emg::usual_evidence(emg::MOST_CHANNELS),
-            Self::Voice => voice::USUAL_EVIDENCE,
-            // As much as is asked of it, for as long as the scenes last.
-            Self::Recall => Bits::CAP,
         }
     }
 }

@@ -348,3 +348,13 @@ fn the_shipped_files_comments_and_the_manuals_examples_are_sound() {
         }
     }
 }
+
+#[test]
+fn the_manuals_table_of_what_reaches_a_profile_holds() {
+    let reached = |usable: &Usable| ["standard", "strict"].map(|profile| plan("", profile, usable).is_ok());
+    for channels in 1..=8 {
+        let forearm = Usable { channels, ..Usable::only(&THREE[..2]) };
+        assert_eq!(reached(&forearm), [channels >= 4, false], "{channels}");
+    }
+    assert_eq!(reached(&Usable { tone: true, ..Usable::only(&[Factor::Pattern, Factor::Voice]) }), [true; 2]);
+}

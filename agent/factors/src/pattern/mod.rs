@@ -19,8 +19,3 @@ pub use enrolment::{Enrolment, EnrolmentError, Hint, Offer};
 pub use matcher::Matcher;
 pub use stroke::{Sample, Stroke, StrokeError};
 pub use template::{Template, TemplateError};
-
-use crate::Bits;
-
-/// From `tacit fit pattern`: the lower quartile of the owners' evidence under the default matcher.
-pub(crate) const USUAL_EVIDENCE: Bits = Bits::new(1.2).unwrap();

@@ -32,10 +32,7 @@ pub use take::Take;
 pub use template::{Scores, Template, TemplateError};
 pub use utterance::{Flaw, Utterance};
 
-use crate::{Bits, quantile::quantile};
-
-/// From `tacit fit voice`: the lower quartile of the owners' evidence under the default matcher.
-pub const USUAL_EVIDENCE: Bits = Bits::new(4.2).unwrap();
+use crate::quantile::quantile;
 
 /// Speech is analysed at this rate, which leaves out the tone.
 const RATE_HZ: u32 = 16_000;
