@@ -46,7 +46,7 @@ demo: all $(DRIVER)
 	@printf '\nPictures of every scene of the screen are in %s.\n' $(TARGET)/scenes
 
 test: $(DRIVER)
-	@tools/packages.sh build run
+	@tools/packages.sh build run video
 	$(call build)
 	$(CARGO) test --locked --workspace
 
@@ -56,7 +56,7 @@ test-vm: all
 	TACIT_TARGET=$(TARGET) TACIT_DATA="$(DATA)" python3 -B -m unittest discover -v -s tests/vm $(addprefix -k ,$(ONLY))
 
 bench: all $(DRIVER)
-	@tools/packages.sh run bench
+	@tools/packages.sh run bench video
 	$(CARGO) build --locked --release --package tacit-screen --example bench
 	python3 -B tests/bench.py $(RELEASE) $(DRIVER) $(DATA) $(BASELINES)
 

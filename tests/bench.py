@@ -14,6 +14,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 import bench_corpora
+import bench_recall
 
 ROUNDS = 200
 # The store must be on a disk, and /tmp often is not.
@@ -188,6 +189,8 @@ def main() -> int:
     for what, ours, theirs, limit in bench_corpora.races(f"{release}/tacit", Path(rest[0]), Path(rest[1])):
         table.row(what, ours, "s")
         table.row(f"  as a share of its peer's {theirs:.2f} s", ours / theirs, "", limit)
+    for row in bench_recall.rows(release, Path(rest[0]), Path(rest[1])):
+        table.row(*row)
     sys.stdout.flush()
     praat = [sys.executable, Path(__file__).with_name("praat_check.py"), f"{release}/tacit"]
     table.missed |= subprocess.call([*map(str, praat), f"{rest[0]}/voice/hillenbrand"]) != 0

@@ -1,6 +1,6 @@
 #!/bin/sh
 # packages.sh GROUP...   Names the system packages that these groups lack, and installs them.
-# The groups: build, run (the simulator), lint, bench, eval and guest.
+# The groups: build, run (the simulator), video, lint, bench, eval and guest.
 set -eu
 
 # group, what shows that it is there, and its package for apt, dnf and pacman
@@ -14,6 +14,7 @@ build  header:alsa/asoundlib.h        libasound2-dev alsa-lib-devel alsa-lib
 run    header:crypt.h                 libcrypt-dev   libxcrypt-devel libxcrypt
 run    command:dbus-daemon            dbus-daemon    dbus-daemon    dbus
 run    command:dbus-send              dbus-bin       dbus-tools     dbus
+video  command:ffmpeg                 ffmpeg         ffmpeg-free    ffmpeg
 lint   command:shellcheck             shellcheck     ShellCheck     shellcheck
 lint   python:ensurepip               python3-venv   python3        python
 bench  command:python3                python3        python3        python

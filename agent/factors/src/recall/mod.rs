@@ -1,8 +1,10 @@
 //! Recall: what a wearable camera saw, as scenes, and which of them make a fair question.
 
 pub mod challenge;
+mod contrast;
 mod fairness;
 mod frame;
+mod likeness;
 mod look;
 pub mod paper;
 mod picture;

@@ -11,7 +11,7 @@ use anyhow::{Context, Result, ensure};
 use rustix::fs::OFlags;
 use walkdir::{DirEntry, WalkDir, os::unix::MetadataExt};
 
-use super::Skipped;
+use super::{Skipped, pupil};
 
 const MAX_FILES: usize = 200_000;
 const ENDINGS: [&str; 17] = [
@@ -52,6 +52,7 @@ pub fn files(paths: &[PathBuf], skipped: &mut Vec<Skipped>) -> Result<Vec<PathBu
 fn is_clutter(entry: &DirEntry) -> bool {
     let (name, ending) = (entry.file_name(), entry.path().extension().unwrap_or_default());
     name.as_bytes().starts_with(b".")
+        || pupil::is_companion(entry.path())
         || NOT_FOOTAGE.iter().any(|other| name.eq_ignore_ascii_case(other))
         || SIDECARS.iter().any(|other| ending.eq_ignore_ascii_case(other))
 }
