@@ -7,7 +7,7 @@ use std::{
 
 use anyhow::{Context, Result, ensure};
 use indicatif::ProgressBar;
-use rayon::prelude::*;
+use rayon::{iter::Either, prelude::*};
 use tacit_factors::recall::Moment;
 
 use super::{
@@ -67,10 +67,10 @@ pub fn items(
         let (start, duration_s, bytes, copy) = read().map_err(|error| Skipped::new(&path, error))?;
         Ok(Item { path, start, duration_s, bytes, copy })
     };
-    let (mut items, unread): (Vec<_>, Vec<_>) =
-        files.into_par_iter().map(read).partition_map(|item: Result<Item, Skipped>| {
-            item.map_or_else(rayon::iter::Either::Right, rayon::iter::Either::Left)
-        });
+    let (mut items, unread): (Vec<_>, Vec<_>) = files
+        .into_par_iter()
+        .map(read)
+        .partition_map(|item: Result<Item, Skipped>| item.map_or_else(Either::Right, Either::Left));
     skipped.extend(unread);
 
     let causes = chapters(&mut items);

@@ -1,6 +1,9 @@
 //! Files to scenes, on every core.
 
-use std::path::{Path, PathBuf};
+use std::{
+    collections::HashSet,
+    path::{Path, PathBuf},
+};
 
 use anyhow::{Result, ensure};
 use jiff::{Timestamp, tz::TimeZone};
@@ -86,7 +89,7 @@ impl Run<'_> {
         window: usize,
     ) -> Result<()> {
         let (bar, decoders) = (progress("Finding scenes", samples.len()), self.decoders);
-        let (mut reel, mut videos) = (Reel::new(divide, window), std::collections::HashSet::new());
+        let (mut reel, mut videos) = (Reel::new(divide, window), HashSet::new());
         for batch in samples.chunks(FRAMES_AT_ONCE) {
             let describe = |sample: &Sample| {
                 bar.inc(1);

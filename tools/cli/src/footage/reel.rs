@@ -6,6 +6,7 @@ use tacit_factors::recall::{Picture, Scene, Shot, Stay};
 pub struct Reel<F, T> {
     shots: Vec<Shot<F>>,
     origins: Vec<T>,
+    /// Every frame is in one of its stays.
     divide: fn(&[Shot<F>]) -> Vec<Stay>,
     /// How many frames are divided at once.
     window: usize,
@@ -50,7 +51,7 @@ impl<F, T> Reel<F, T> {
 
     fn cut(&mut self, stays: Vec<Stay>) -> Vec<Cut<T>> {
         let end = stays.last().map_or(0, |last| last.frames.end);
-        let mut origins = self.origins.drain(..end).enumerate();
+        let mut origins = self.origins.drain(..end);
         let cut = |Stay { frames, shown, look }: Stay| Cut {
             scene: Scene {
                 start: self.shots[frames.start].moment,
@@ -58,12 +59,7 @@ impl<F, T> Reel<F, T> {
                 look,
                 picture: shown.map(|shown| shown - frames.start),
             },
-            origins: origins
-                .by_ref()
-                .skip_while(|(at, _)| *at < frames.start)
-                .take(frames.len())
-                .map(|(_, origin)| origin)
-                .collect(),
+            origins: origins.by_ref().take(frames.len()).collect(),
         };
         let cuts = stays.into_iter().map(cut).collect();
         self.shots.drain(..end);

@@ -44,9 +44,6 @@ pub fn divide(shots: &[Shot<Features>]) -> Vec<Stay> {
     let sharp = median(shots.iter().map(|shot| shot.frame.blur).collect());
     let is_key = |&at: &usize| shots[at].fixated.unwrap_or(shots[at].frame.blur <= sharp);
     let keys: Vec<_> = (0..shots.len()).filter(is_key).collect();
-    if keys.len() < 2 {
-        return Vec::new();
-    }
     let points = reduce(&keys.iter().map(|&at| &shots[at].frame.descriptor[..]).collect::<Vec<_>>());
     let steps: Vec<_> = points.windows(2).map(|pair| pair[0].metric_distance(&pair[1])).collect();
     let reach = median(steps.clone());
@@ -54,7 +51,7 @@ pub fn divide(shots: &[Shot<Features>]) -> Vec<Stay> {
 
     let day = |key: usize| shots[keys[key]].moment.day();
     let numbers: Vec<_> = (0..keys.len()).collect();
-    let stay = |segment: &[usize]| {
+    let stay = |segment: &[usize], frames: Range<usize>| {
         let members: Vec<_> = segment.iter().copied().filter(|&key| clusters[key].is_some()).collect();
         let best = central(&members, &points);
         let mates =
@@ -63,24 +60,24 @@ pub fn divide(shots: &[Shot<Features>]) -> Vec<Stay> {
             select: mates().all(|&key| day(key) == day(segment[0])),
             order: mates().all(|key| day(*key) != day(segment[0]) || segment.contains(key)),
         };
-        let frames = span(shots, &keys, segment);
         let look = Look::of_frames(shots[frames.clone()].iter().map(|shot| &shot.frame.frame)).ruled(ruling);
         Stay { frames, shown: best.map(|key| keys[key]), look }
     };
-    numbers.chunk_by(|&a, &b| steps[a] <= reach && day(a) == day(b)).map(stay).collect()
-}
-
-/// A segment's frames reach halfway to the key frames on either side, within its day.
-fn span(shots: &[Shot<Features>], keys: &[usize], segment: &[usize]) -> Range<usize> {
-    let border = |key: usize| match key {
-        0 => 0,
-        _ if key == keys.len() => shots.len(),
-        _ => (keys[key - 1] + keys[key]).div_ceil(2),
-    };
-    let of_day = |at: &usize| shots[*at].moment.day() == shots[keys[segment[0]]].moment.day();
-    let mut frames = (border(segment[0])..border(segment[0] + segment.len())).filter(of_day);
-    let first = frames.next().expect("a key frame lies between its borders");
-    first..frames.next_back().unwrap_or(first) + 1
+    let mut segments = numbers.chunk_by(|&a, &b| steps[a] <= reach && day(a) == day(b)).peekable();
+    let (mut stays, mut start) = (Vec::new(), 0);
+    for shots_of_day in shots.chunk_by(|a, b| a.moment.day() == b.moment.day()) {
+        let end_of_day = start + shots_of_day.len();
+        while start < end_of_day {
+            let is_of_day = |segment: &&[usize]| keys[segment[0]] < end_of_day;
+            let segment = segments.next_if(is_of_day).unwrap_or_default();
+            // A segment's frames reach halfway to the next one's first key frame.
+            let next = segments.peek().copied().filter(is_of_day);
+            let end = next.map_or(end_of_day, |next| (keys[next[0] - 1] + keys[next[0]]).div_ceil(2));
+            stays.push(stay(segment, start..end));
+            start = end;
+        }
+    }
+    stays
 }
 
 fn median(mut values: Vec<f32>) -> f32 {
@@ -92,6 +89,9 @@ fn median(mut values: Vec<f32>) -> f32 {
 /// PCA through the frames' products with each other, since there are fewer frames than features.
 fn reduce(descriptors: &[&[f32]]) -> Vec<DVector<f32>> {
     let count = descriptors.len();
+    if count == 0 {
+        return Vec::new();
+    }
     let mut rows =
         Array2::from_shape_fn((count, descriptors[0].len()), |(row, column)| descriptors[row][column]);
     rows -= &rows.mean_axis(Axis(0)).expect("there are frames");
