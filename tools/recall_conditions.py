@@ -1,12 +1,12 @@
 """Changes the second day of recall corpora, as other light or another way of wearing the camera would.
 
-usage: recall_conditions.py TACIT CORPORA BASELINES SCRATCH
+usage: recall_conditions.py TACIT CORPORA SCRATCH
 
-Prints, for each condition and corpus, the scenes offered for selection and how many of them show a place that was seen
-on both days, as BASELINES/recall/paper.py judges it. Needs OpenCV.
+Each corpus has day1/, day2/ and a truth.csv with the columns file and place. For each condition this prints how many
+of the scenes offered for selection show a place that was seen on both days. Needs OpenCV.
 """
 
-import re
+import csv
 import shutil
 import subprocess
 import sys
@@ -78,8 +78,19 @@ def copy_changed(photo: Path, copy: Path, change: Callable[[Image], Image]) -> N
     copy.write_bytes(original[:2] + exif + cv2.imencode(".jpg", changed)[1].tobytes()[2:])
 
 
+def read(table: Path) -> list[dict[str, str]]:
+    return list(csv.DictReader(table.read_text().splitlines()))
+
+
+def unfair_share(truth: Path, scenes: Path) -> str:
+    places = {row["file"]: row["place"] for row in read(truth)}
+    first, second = ({place for file, place in places.items() if file.startswith(day)} for day in ("day1", "day2"))
+    offered = [places[row["file"]] for row in read(scenes) if row["select"] == "1"]
+    return f"{sum(place in first & second for place in offered)} of {len(offered)}"
+
+
 def main() -> None:
-    tacit, corpora, baselines, scratch = map(Path, sys.argv[1:])
+    tacit, corpora, scratch = (Path(argument).absolute() for argument in sys.argv[1:])
     folders = sorted(truth.parent for truth in corpora.glob("*/truth.csv"))
     print("| Second day |", " | ".join(folder.name for folder in folders), "|")
     print("|---" * (len(folders) + 1) + "|")
@@ -87,14 +98,11 @@ def main() -> None:
         cells = []
         for folder in folders:
             copy, scenes = scratch / name / folder.name, scratch / name / f"{folder.name}.csv"
-            if not scenes.exists():
-                shutil.copytree(folder, copy, dirs_exist_ok=True, copy_function=shutil.copyfile)
-                for photo in sorted(folder.glob("day2/*.jpg")) if name != "as recorded" else []:
-                    copy_changed(photo, copy / "day2" / photo.name, change)
+            shutil.copytree(folder, copy, dirs_exist_ok=True, copy_function=shutil.copyfile)
+            for photo in sorted(folder.glob("day2/*.jpg")) if name != "as recorded" else []:
+                copy_changed(photo, copy / "day2" / photo.name, change)
             subprocess.run([tacit, "eval", "recall", copy, "--scenes", scenes], check=True, capture_output=True)
-            judge: list[str | Path] = [sys.executable, baselines / "recall/paper.py", "score", copy, scenes]
-            offered, unfair = re.findall(r"(\d+) s", subprocess.check_output(judge, text=True))
-            cells.append(f"{unfair} of {offered}")
+            cells.append(unfair_share(folder / "truth.csv", scenes))
         print(f"| {name} |", " | ".join(cells), "|", flush=True)
 
 
