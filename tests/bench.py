@@ -107,7 +107,9 @@ class Bench(Table):
                 drawn = float((self.folder / "drawn").read_text())
                 ready.append(1e3 * (times[0] - drawn))
                 shown.append(1e3 * (times[1] - drawn))
-        self.row(f"from the stroke until a challenge is ready ({len(ready)} passed)", statistics.median(ready), "ms", 20)
+        self.row(
+            f"from the stroke until a challenge is ready ({len(ready)} passed)", statistics.median(ready), "ms", 20
+        )
         self.row("  and until a screen, started for it, has drawn it", statistics.median(shown), "ms")
         typed = [self.pam("enter", "-a", "typed")[1] for _ in range(ROUNDS // 4)]
         self.row("what Tacit adds to a typed password", statistics.median(typed), "ms")

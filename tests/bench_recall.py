@@ -45,7 +45,9 @@ def agent_cpu_s() -> float:
 def measure(tacit: str, folder: str) -> Cost:
     """Runs inside the simulator. The agent's share of the work counts."""
     agent, start = agent_cpu_s(), time.monotonic()
-    child = os.posix_spawn(tacit, [tacit, "recall", "import", folder], os.environ, file_actions=[(os.POSIX_SPAWN_DUP2, 2, 1)])
+    child = os.posix_spawn(
+        tacit, [tacit, "recall", "import", folder], os.environ, file_actions=[(os.POSIX_SPAWN_DUP2, 2, 1)]
+    )
     _, status, usage = os.wait4(child, 0)
     if status != 0:
         raise SystemExit("The import failed.")
