@@ -61,16 +61,15 @@ pub fn decode(mut file: &File, shapes: &[Shape]) -> Result<Raster> {
 
 fn jpeg_options() -> DecoderOptions {
     let most = u16::MAX.into();
-    DecoderOptions::default()
-        .set_max_width(most)
-        .set_max_height(most)
-        .jpeg_set_out_colorspace(ColorSpace::RGBA)
+    DecoderOptions::default().set_max_width(most).set_max_height(most)
 }
 
 fn jpeg(bytes: &[u8], orientation: Orientation, shapes: &[Shape]) -> Result<Raster> {
     let mut stream = Cursor::new(bytes);
     let mut decoder = JpegDecoder::new_with_options(&mut stream, jpeg_options());
     decoder.decode_headers().map_err(damaged)?;
+    // The decoder pads every other kind to four bytes a pixel.
+    let is_rgb = decoder.input_colorspace() == Some(ColorSpace::RGB);
     let (width, height) = decoder.dimensions().unwrap_or_default();
     within_limit(width as u32, height as u32)?;
     // The decoder would fill in what is missing with grey.
@@ -84,8 +83,16 @@ fn jpeg(bytes: &[u8], orientation: Orientation, shapes: &[Shape]) -> Result<Rast
         4.. => Some(JpegScale::Quarter),
         _ => None,
     };
-    let mut decoder = JpegDecoder::new_with_options(Cursor::new(bytes), jpeg_options().jpeg_set_scale(scale));
-    let rgba = decoder.decode().map_err(damaged)?;
+    let options = jpeg_options().jpeg_set_scale(scale).jpeg_set_out_colorspace(if is_rgb {
+        ColorSpace::RGB
+    } else {
+        ColorSpace::RGBA
+    });
+    let mut decoder = JpegDecoder::new_with_options(Cursor::new(bytes), options);
+    let mut rgba = decoder.decode().map_err(damaged)?;
+    if is_rgb {
+        rgba = rgba.as_chunks().0.iter().flat_map(|&[red, green, blue]| [red, green, blue, 0]).collect();
+    }
     let (width, height) = decoder.output_dimensions().unwrap_or_default();
     Ok(Raster { width: width as u32, height: height as u32, rgba, orientation })
 }
