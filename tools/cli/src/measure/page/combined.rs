@@ -106,7 +106,7 @@ pub fn profiles(profiles: &[Attempts]) -> Markup {
 }
 
 fn label(members: &[Member], held_out: bool) -> Markup {
-    html! { (factors(members)) @if !held_out { small.broken { "on people that constants may have seen" } } }
+    html! { (factors(members)) @if !held_out { small.broken { "not held out" } } }
 }
 
 /// A set of factors has one colour in every plot, and dashes for a later sitting.

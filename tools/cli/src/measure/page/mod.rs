@@ -90,7 +90,7 @@ fn introduction(survey: &Survey) -> Markup {
             } }
             @if let Some(names) = corpora(Constants::ShippedSeen) { li {
                 strong.broken { "As shipped, on people that the constants may have seen: " } (names) ". The \
-                constants come from corpora of these names, so their figures may be no guide to other people. A \
+                constants come from corpora of these names, so their figures are not held out, and may be no guide to others. A \
                 report on a whole folder measures such corpora in folds, given " (FEWEST_PEOPLE) " people or more."
             } }
             li {

@@ -49,5 +49,5 @@ pub fn estimated_promise(estimate: Estimate) -> Markup {
 }
 
 fn interval(estimate: Estimate, show: fn(f64) -> String) -> Markup {
-    html! { @if let Some([low, high]) = estimate.interval { small { (show(low)) " to " (show(high)) } } }
+    html! { @if let Some([low, high]) = estimate.interval { small { (show(low)) "\u{a0}to " (show(high)) } } }
 }

@@ -8,6 +8,7 @@ pub const NO_RATES: &str = "No error rates: they need probes by an enrolled subj
 pub fn percent(share: f64) -> String {
     let decimals = match 100.0 * share {
         0.0 => 0,
+        ..0.0005 => return "<0.001%".to_owned(),
         ..0.0995 => 3,
         ..0.995 => 2,
         _ => 1,

@@ -68,7 +68,7 @@ impl Attempts {
             factors: members(pools),
             held_out: are_held_out(pools),
             false_accept_rate: estimate(|[_, impostors]| impostors.passed),
-            false_reject_rate: estimate(|[owners, _]| (1.0 - owners.passed).max(0.0)),
+            false_reject_rate: estimate(|[owners, _]| 1.0 - owners.passed.min(1.0)),
             voice_asked: observed[0].voice_asked,
             promise: estimate(|[_, impostors]| impostors.odds),
             withholding: subsets(&factors[1..]).into_iter().map(withholding).collect(),

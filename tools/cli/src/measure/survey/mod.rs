@@ -9,6 +9,7 @@ pub mod pool;
 pub mod replay;
 pub mod scorer;
 pub mod sources;
+mod stage;
 mod study;
 pub mod sums;
 #[cfg(test)]
