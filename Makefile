@@ -71,7 +71,7 @@ eval: all
 	@test -d "$(DATA)" || { echo 'Give DATA=DIR, where DIR/pattern, DIR/emg and DIR/voice hold the corpora.' >&2; exit 2; }
 	@rm -rf "$(ALTERED)" && mkdir -p $(TARGET)/eval
 	if $(PUBLIC); then tools/packages.sh eval && python3 tools/voice_conditions.py "$(DATA)/voice" "$(ALTERED)/voice"; fi
-	if $(PUBLIC); then set -- --altered "$(ALTERED)"; fi; $(RELEASE)/tacit eval "$(DATA)/." "$$@" \
+	if $(PUBLIC); then set -- --altered "$(ALTERED)"; fi; $(RELEASE)/tacit eval "$(DATA)/" "$$@" \
 		--report $(TARGET)/eval/report.html --plot $(TARGET)/eval/accuracy.svg --json >$(TARGET)/eval/figures.json
 	@echo 'The report is $(TARGET)/eval/report.html.'
 	if $(PUBLIC); then DATA="$$(realpath "$(DATA)")" CONDITIONS="$(ALTERED)/voice" $(CARGO) test --locked $(QUICK_MATHS) \

@@ -56,7 +56,10 @@ pub fn sums(sums: &[Sum]) -> Markup {
             (figure("Promised and measured false accepts", plots::promised(&curves(sums.iter(), sums), MOST_BITS)))
         }
         (table(&headings, 1, pooled))
-        details { summary { "On the hardest corpus of each factor" } (table(&headings[..4], 1, hardest)) }
+        details {
+            summary { "On the hardest corpus of each factor, with a threshold of their own" }
+            (table(&headings[..4], 1, hardest))
+        }
     }
 }
 
@@ -90,7 +93,7 @@ pub fn profiles(profiles: &[Attempts]) -> Markup {
             p { "Every grant needs a pattern, and this report has no tries of one." }
         } @else {
             p {
-                "The policy's own code decides each attempt. It holds back a bit of the forearm's evidence, counts \
+                "The policy's own code decides each attempt. It holds back one bit of the forearm's evidence, counts \
                 a factor that gave nothing as 0 bits, and asks for the voice only while that could change the \
                 verdict. The dots are right and the voice is live. A profile is listed with every set of the factors \
                 that it uses, even one too weak for Tacit to offer it."

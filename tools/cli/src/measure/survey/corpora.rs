@@ -65,7 +65,6 @@ pub struct Person {
     pub genuine_trials: usize,
     pub false_reject_rate: f64,
     pub false_accept_rate: f64,
-    pub cllr: f64,
     pub promise: f64,
 }
 
@@ -106,8 +105,8 @@ impl CorpusFigures {
             promise: estimate(|rates| rates.promise),
             thresholds: rates.thresholds,
             by_takes: fewer.chain([PaperMeasures::of(scored.takes, &rates)]).collect(),
-            most_rejected: worst(&served, |person| [person.false_reject_rate, person.cllr]),
-            most_imitated: worst(&served, |person| [person.promise, person.cllr]),
+            most_rejected: worst(&served, |person| person.false_reject_rate),
+            most_imitated: worst(&served, |person| person.promise),
             curve: thinned(&ThresholdRates::curve(&all)?),
             owners_histogram: histogram(&all.genuine),
             impostors_histogram: histogram(&all.impostor),
@@ -148,17 +147,17 @@ fn served(tries: &[Try], names: &[&str]) -> Vec<Person> {
     let mut by_owner = BTreeMap::<_, Vec<_>>::new();
     tries.iter().for_each(|tried| by_owner.entry(tried.owner).or_default().push(tried));
     let person = |(owner, tries): (usize, Vec<_>)| {
-        let Rates { genuine_trials, cllr, promise, thresholds, .. } = Rates::of(&trials(tries))?;
+        let Rates { genuine_trials, promise, thresholds, .. } = Rates::of(&trials(tries))?;
         let ThresholdRates { false_accept_rate, false_reject_rate, .. } = thresholds[0];
         let name = names[owner].to_owned();
-        Some(Person { name, genuine_trials, false_reject_rate, false_accept_rate, cllr, promise })
+        Some(Person { name, genuine_trials, false_reject_rate, false_accept_rate, promise })
     };
     by_owner.into_iter().filter_map(person).collect()
 }
 
-fn worst(people: &[Person], harm: fn(&Person) -> [f64; 2]) -> Vec<Person> {
-    let mut people = people.to_vec();
-    people.sort_by(|one, other| harm(other).partial_cmp(&harm(one)).expect("rates are finite"));
+fn worst(people: &[Person], harm: fn(&Person) -> f64) -> Vec<Person> {
+    let mut people = Vec::from_iter(people.iter().filter(|person| harm(person) > 0.0).cloned());
+    people.sort_by(|one, other| harm(other).total_cmp(&harm(one)));
     people.truncate(WORST_SERVED);
     people
 }
