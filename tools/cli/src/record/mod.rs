@@ -89,7 +89,10 @@ pub fn run(arguments: &Arguments, global: &Global) -> anyhow::Result<Exit> {
         };
         let ended = tokio::select! {
             ended = agent.record(&factors, *takes, &sitting, show, meter, keep) => ended,
-            error = stopped.recv() => Ok(failure = error),
+            error = stopped.recv() => {
+                failure = error;
+                Ok(())
+            }
         };
         failure = failure.take().or(stopped.try_recv().ok());
         ended
