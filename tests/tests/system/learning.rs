@@ -95,7 +95,7 @@ fn an_owner_whose_hand_has_changed_comes_to_need_the_voice_less() {
     rig.rely_on_voice();
     let mut silent_passes = |learning: &str| {
         rig.configure(&format!(
-            "[profile.p]\nbits = 3.2\n[[rule]]\nservices = ['tacit']\nprofile = 'p'\n{learning}"
+            "[profile.p]\nbits = 3.4\n[[rule]]\nservices = ['tacit']\nprofile = 'p'\n{learning}"
         ));
         (0..25).filter(|_| !rig.assert_owner_passes().text.contains("microphone")).count()
     };

@@ -161,7 +161,8 @@ fn only_root_sees_the_echo() {
 
 #[test]
 fn an_attempt_leaves_no_sound_in_the_store() {
-    let rig = rig();
+    let mut rig = rig();
+    rig.configure(&format!("{NEEDS_VOICE}[learning]\nfactors = []"));
     let stored = || (fs::read_dir(rig.stored("")).unwrap().count(), fs::read(rig.stored("voice")).unwrap());
     let before = stored();
     rig.assert_owner_passes();

@@ -30,5 +30,5 @@ pub use template::{Evidence, Template, TemplateError};
 use crate::Bits;
 
 /// Added to what a take earns in an attempt. The calibration has met one kind of armband, and slightly different
-/// hardware, which owner and impostor share, has raised impostors' odds by up to 0.8 bit.
+/// hardware, which owner and impostor share, has taken the promise as far as 0.89.
 pub const OTHER_HARDWARE: Bits = Bits::new(-1.0).unwrap();
