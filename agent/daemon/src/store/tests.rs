@@ -1,6 +1,10 @@
 use tacit_factors::{
-    emg,
+    Bits, emg,
     pattern::{Drawn, Matcher},
+    recall::{
+        Day,
+        challenge::{Dice, Format, Marks, PictureId, Settings},
+    },
     voice,
 };
 use tacit_policy::{Door, Lockout, Now, Off, UnixTime};
@@ -9,7 +13,7 @@ use tacit_screen::Colour;
 use super::*;
 
 /// A released format must open for ever, so a fixture is never made again. Its takes are generated.
-fn fixture(name: &str, user: &str, records: [&str; 3]) -> (Store, tempfile::TempDir) {
+fn fixture<const N: usize>(name: &str, user: &str, records: [&str; N]) -> (Store, tempfile::TempDir) {
     let folder = tempfile::tempdir().unwrap();
     let state = folder.path().join("state");
     let store = Store::open(&state).unwrap();
@@ -77,4 +81,25 @@ fn learnt_takes_and_the_boot_of_the_last_password_of_format_1_open_whole() {
         ledger.tries_left(Door::Root, &Lockout { password_after_boot, ..Lockout::default() }, now)
     };
     assert_eq!([tries(false), tries(true)], [Ok(5), Err(Off::Boot)]);
+}
+
+#[tokio::test]
+async fn recall_of_format_1_opens_whole() {
+    let records = ["recall", "recall-asked", "recall-scenes", "recall-pictures/0000000000000001"];
+    let (store, _folder) = fixture("store-1-recall", "0-root", records);
+    let root = Account { name: "root".to_owned(), uid: 0, password: Password::Set };
+    let (pool, mut asked) = (store.pool(&root).unwrap().unwrap(), store.asked(&root).unwrap());
+    let album = store.album(&root).unwrap();
+    assert!(album.cards().count() == 4 && album.pool(&asked).periods().eq(pool.periods()));
+
+    let (wanted, dice) = ((Bits::ZERO, std::time::Duration::MAX), Dice::new(&[1; Dice::BYTES]));
+    let pending = asked.draw(&pool, &Settings::default(), Day(20_820), wanted, dice).unwrap();
+    let [round] = pending.rounds() else { panic!("the fixture has one round") };
+    assert_eq!((round.format, round.pictures()), (Format::Order, [1, 4, 3, 2].map(PictureId).to_vec()));
+    let mut marks = Marks::new(round.format, 4);
+    [0, 3, 2, 1].into_iter().for_each(|choice| marks.toggle(choice));
+    assert!(pending.evidence(&[marks]).get() > 3.0);
+
+    let picture = store.pictures(&root, &[PictureId(1)]).await.unwrap().remove(0).0;
+    assert_eq!((picture.len(), &picture[..4]), (256 * 192 * 3, &[0, 1, 2, 3][..]));
 }
