@@ -1,5 +1,7 @@
 //! What `Status` and `Devices` return, as JSON, so that a field can be added without a new interface.
 
+use std::fmt;
+
 use serde::{Deserialize, Serialize};
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -48,6 +50,8 @@ pub struct Recall {
     pub pictures: usize,
     /// About how many those make.
     pub challenges: usize,
+    /// What each of those is worth.
+    pub bits_each: f64,
     /// Why recall is unavailable.
     pub problem: Option<String>,
 }
@@ -85,4 +89,17 @@ pub struct Device {
     pub built_in: bool,
     /// Why the agent would not use it now.
     pub unusable: Option<String>,
+}
+
+impl fmt::Display for Recall {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let plural = |count| if count == 1 { "" } else { "s" };
+        write!(f, "{} picture{} left, ", self.pictures, plural(self.pictures))?;
+        match self.challenges {
+            0 => write!(f, "too few for a challenge"),
+            count => {
+                write!(f, "enough for about {count} challenge{} of {:.1} bits", plural(count), self.bits_each)
+            }
+        }
+    }
 }

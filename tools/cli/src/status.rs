@@ -58,7 +58,7 @@ fn describe(user: &report::User) -> io::Result<()> {
         let learnt = if *learnt > 0 { format!(" and {learnt} learnt") } else { String::new() };
         row(factor, &format!("{takes} takes{}{learnt} on \"{device}\"{absent}", of.unwrap_or_default()))?;
     }
-    user.recall.iter().try_for_each(|recall| row("recall", &crate::recall::describe(recall)))?;
+    user.recall.iter().try_for_each(|recall| row("recall", &recall.to_string()))?;
     if let Some(lockout) = &user.lockout {
         if lockout.root_callers == lockout.own_callers {
             row("tries", &standing(&lockout.root_callers))?;

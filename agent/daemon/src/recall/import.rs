@@ -76,13 +76,7 @@ impl Agent {
     }
 
     pub(super) fn challenges_left(&self, account: &Account) -> String {
-        match self.recall_report(account, None).map_or(0, |report| report.challenges) {
-            0 => {
-                "There are too few fair scenes for a full challenge: it takes four places that you saw once."
-                    .to_owned()
-            }
-            challenges => format!("There are enough for about {}.", plural(challenges, "challenge")),
-        }
+        format!("Recall has {}.", self.recall_report(account, None).unwrap_or_default())
     }
 }
 

@@ -23,7 +23,7 @@ use crate::{
 };
 
 pub const HOW_TO_IMPORT: &str = "Run: tacit recall import PATH";
-/// What `status` counts challenges by: an order of four, which makes up for a stroke that says little.
+/// What `status` counts challenges by, where the scenes reach it: enough for a stroke that says little.
 const TYPICAL_SHORTFALL: Bits = Bits::new(3.0).unwrap();
 
 const _: () = assert!(
@@ -50,11 +50,13 @@ impl Agent {
     pub fn recall_report(&self, account: &Account, problem: Option<String>) -> Option<report::Recall> {
         let counted = || {
             let (pool, asked) = (self.store.pool(account).ok()??, self.store.asked(account).ok()?);
-            let (pictures, challenges) =
-                asked.left(&pool, &self.recall_settings(), calendar::today().ok()?, TYPICAL_SHORTFALL);
+            let (settings, today) = (self.recall_settings(), calendar::today().ok()?);
+            let each = asked.most(&pool, &settings, today).at_most(TYPICAL_SHORTFALL);
+            let (pictures, challenges) = asked.left(&pool, &settings, today, each);
+            let (challenges, bits_each) = (if each > Bits::ZERO { challenges } else { 0 }, each.get());
             let when = pool.periods().map(calendar::when);
             let footage = when.map(|when| format!("{}: {}", when.day, when.hours.to_lowercase())).collect();
-            Some(report::Recall { footage, pictures, challenges, problem: None })
+            Some(report::Recall { footage, pictures, challenges, bits_each, problem: None })
         };
         self.store
             .has(account, Factor::Recall)

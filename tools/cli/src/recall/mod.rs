@@ -90,19 +90,10 @@ fn status(user: &User, global: &Global) -> anyhow::Result<Exit> {
         _ if global.json => output::json(&recall.unwrap_or_default())?,
         None => line("There are no scenes. Run: tacit recall import PATH")?,
         Some(recall) => {
-            line(describe(&recall))?;
+            line(&recall)?;
             recall.footage.iter().try_for_each(|day| line(format!("  {day}")))?;
             recall.problem.iter().try_for_each(line)?;
         }
     }
     Ok(Exit::Done)
-}
-
-pub fn describe(report::Recall { pictures, challenges, .. }: &report::Recall) -> String {
-    let plural = |count: &usize| if *count == 1 { "" } else { "s" };
-    format!(
-        "{pictures} picture{} left, enough for about {challenges} challenge{}",
-        plural(pictures),
-        plural(challenges)
-    )
 }
