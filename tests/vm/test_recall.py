@@ -77,7 +77,7 @@ class Recall(ScreenTest):
 
         wait_for(is_lit, lambda: "the button never lit")
 
-    def test_each_format_is_answered_by_touch_and_grants_sudo(self):
+    def test_each_format_is_answered_by_touch_and_grants_sudo(self) -> None:
         for form, on_screen in [("select", False), ("order", True), ("pair", False), ("yes-no", True)]:
             self.ask(form, on_screen)
             *marks, submit = self.remembered()
@@ -88,14 +88,14 @@ class Recall(ScreenTest):
             self.assertEqual((self.console.status(), self.vm.tries_left()), (0, 5), form)
             self.await_return()
 
-    def test_a_wrong_answer_does_not(self):
+    def test_a_wrong_answer_does_not(self) -> None:
         self.ask("order")
         *marks, submit = self.remembered()
         self.tap([*reversed(marks), submit])
         self.assertNotIn("ecall", self.console.expect("Not recognised. 4 tries left."))
         self.assertFalse(self.granted())
 
-    def test_esc_keeps_the_challenge_and_the_keyboard_answers_it(self):
+    def test_esc_keeps_the_challenge_and_the_keyboard_answers_it(self) -> None:
         self.ask("order")
         first = self.remembered()
         self.vm.press("esc")
@@ -109,19 +109,21 @@ class Recall(ScreenTest):
             self.vm.press(key)
         self.assertEqual(self.console.status(), 0, self.console.text())
 
-    def test_review_strikes_out_a_picture(self):
+    def test_review_strikes_out_a_picture(self) -> None:
+        count = "ls /var/lib/tacit/users/*-alice/recall-pictures | wc -l"
+        before = int(self.vm.sh(count))
         self.with_password("tacit recall review")
         self.await_screen()
         first, submit = self.remembered()
         self.tap([first])
         self.vm.keep_screenshot("recall-review")
         self.tap([submit])
-        self.until("tacit recall status --user alice | grep '^31 pictures'")
+        self.until(f"[ $({count}) = {before - 1} ]")
         self.vm.press("esc")
         self.until(f"[ $(fgconsole) != {TACIT} ]")
         self.console.expect("Cancelled.")
 
-    def test_record_samples_the_camera(self):
+    def test_record_samples_the_camera(self) -> None:
         self.with_password("tacit recall record --interval 1 --duration 30")
         self.assertEqual(self.console.status(), 0, self.console.text())
         self.assertRegex(self.console.text(), "Stored [1-9][0-9]* new scene")

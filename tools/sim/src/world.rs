@@ -175,12 +175,11 @@ impl World {
     /// Imports two generated days, and gives the agent the file `frame` for a display, which the service `tacit`
     /// takes only for pictures. Strokes then decide nothing alone.
     pub fn enrol_recall(&mut self) -> Result<()> {
-        let (Setup { user, uid, profile, seed, reset, .. }, frame) = (&self.setup, self.path("frame"));
-        let rule = format!("[[rule]]\nservices = ['tacit']\nprofile = '{profile}'\nscreen = false");
-        self.write(
-            "etc/tacit.d/recall.toml",
-            &format!("[screen]\ndisplay = '{}'\n{rule}\n", frame.display()),
-        )?;
+        let (Setup { user, uid, seed, reset, .. }, frame) = (&self.setup, self.path("frame"));
+        let config = fs::read_to_string(self.path("etc/tacit.toml"))?
+            .replace("[[rule]]\nservices", "[[rule]]\nscreen = false\nservices")
+            .replace("display = \"none\"", &format!("display = '{}'", frame.display()));
+        self.write("etc/tacit.toml", &config)?;
         // The renderer stays with whoever runs this, since the programs may be closed to others.
         self.write("etc/passwd", &passwd(user, *uid, nix::unistd::geteuid().as_raw()))?;
         let days = Days::new(*seed);
