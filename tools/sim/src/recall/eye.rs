@@ -88,7 +88,11 @@ impl Frame {
         let corners = |rect: &Rect| {
             [[0.0, 0.0], [1.0, 0.0], [0.0, 1.0], [1.0, 1.0]].map(|corner| rect.inset(1, 1).at(corner))
         };
-        board.pictures.iter().flat_map(corners).all(|point| !self.is_blank(point))
+        // Touches count once the clock runs, which is sooner than any person could touch.
+        let has_clock =
+            (50..100).any(|step| !self.is_blank(board.regions.status.at([step as f32 / 100.0, 0.5])));
+        has_clock
+            && board.pictures.iter().flat_map(corners).all(|point| !self.is_blank(point))
             && points.filter(is_between).all(|(x, y)| self.is_blank([x as f32, y as f32]))
     }
 
