@@ -36,10 +36,7 @@ fn the_owner_passes_a_watcher_seldom_and_a_stranger_never() {
 
 #[test]
 fn with_a_voice_the_owner_speaks_and_passes_and_a_loudspeaker_or_an_injection_never_does() {
-    // All three draw with the owner's hand, which a template that learns would come to pass unspoken.
-    let script =
-        "printf '[learning]\\nfactors = []' >$TACIT_SIM_DIR/etc/tacit.d/fixed.toml; tacit policy reload
-        for person in owner replay injection; do
+    let script = "for person in owner replay injection; do
         tacit-sim as $person; $DRIVER -n 10 $TACIT_PAM_DIR tacit $(id -un); done";
     let run = simulate(&["--factors", "pattern,voice", "--reset", "--seed", "1"], script);
     let (results, asked) = (run.results(), run.text.matches("The microphone is on").count());

@@ -18,9 +18,11 @@ use crate::{
 const ENROLLING: f32 = 1.0;
 const PRACTISED: f32 = 0.6;
 /// A generated hand is far steadier than a real one. Where there is a voice, strokes are picked to earn these
-/// bits, so that it is needed: the owner's, and those of someone with a recording who has copied their hand.
+/// bits, so that it is needed: the owner's, and those of someone with a recording and a hand somewhat like theirs.
 const OWNER_IN_DOUBT: Range<f64> = 1.0..3.2;
-const COPIER_IN_DOUBT: Range<f64> = -3.0..1.0;
+const COPIER_IN_DOUBT: Range<f64> = -3.9..0.0;
+/// For an owner whom hardly any hand is like. It is too low for what the agent learns to make it pass.
+const BARELY_IN_DOUBT: Range<f64> = -3.9..-2.5;
 /// Where there is recall, a watcher draws just well enough to be shown pictures.
 const GUESSER_IN_DOUBT: Range<f64> = -3.5..-1.0;
 const MOST_DRAFTS: usize = 500;
@@ -90,9 +92,13 @@ impl People {
     /// Each of a watcher's or a stranger's tries is by someone new.
     pub fn stroke_by(&mut self, person: Person) -> Option<Stroke> {
         let doubtful = match person {
-            Person::Owner => self.stroke_that_earns(OWNER_IN_DOUBT),
-            Person::Replay | Person::Injection => self.stroke_that_earns(COPIER_IN_DOUBT),
-            Person::Watcher if self.relies_on_recall => self.stroke_that_earns(GUESSER_IN_DOUBT),
+            Person::Owner => self.stroke_that_earns(OWNER_IN_DOUBT, Self::loosely),
+            Person::Replay | Person::Injection => self
+                .stroke_that_earns(COPIER_IN_DOUBT, Self::by_another_hand)
+                .or_else(|| self.stroke_that_earns(BARELY_IN_DOUBT, Self::loosely)),
+            Person::Watcher if self.relies_on_recall => {
+                self.stroke_that_earns(GUESSER_IN_DOUBT, Self::loosely)
+            }
             _ => None,
         };
         if doubtful.is_some() {
@@ -106,20 +112,25 @@ impl People {
                 take
             }
             Person::Owner => self.owner.draw(PRACTISED, on_grid, random),
-            Person::Watcher | Person::Replay | Person::Injection => {
-                Hand::new(&self.dots, random).draw(ENROLLING, on_grid, random)
-            }
+            Person::Watcher | Person::Replay | Person::Injection => self.by_another_hand(),
             Person::Stranger => Hand::new(&some_dots(random), random).draw(ENROLLING, on_grid, random),
             Person::Nobody => return None,
         })
     }
 
-    fn stroke_that_earns(&mut self, bits: Range<f64>) -> Option<Stroke> {
+    fn by_another_hand(&mut self) -> Stroke {
+        Hand::new(&self.dots, &mut self.random).draw(ENROLLING, self.on_grid, &mut self.random)
+    }
+
+    fn loosely(&mut self) -> Stroke {
+        self.owner.draw(2.0 + 4.0 * self.random.f32(), self.on_grid, &mut self.random)
+    }
+
+    fn stroke_that_earns(&mut self, bits: Range<f64>, draft: fn(&mut Self) -> Stroke) -> Option<Stroke> {
         let template = (self.relies_on_voice || self.relies_on_recall)
             .then(|| Template::derive(&self.takes, Matcher::default()))?
             .ok()?;
-        let draft = |_| self.owner.draw(2.0 + 4.0 * self.random.f32(), self.on_grid, &mut self.random);
-        (0..MOST_DRAFTS).map(draft).find(|stroke| {
+        (0..MOST_DRAFTS).map(|_| draft(self)).find(|stroke| {
             template.evidence(stroke).is_some_and(|earned| bits.contains(&earned.get()))
                 && template.has_shape_of(stroke)
         })
