@@ -16,6 +16,7 @@ use crate::{
     policy::Policy,
     polkit::Polkit,
     quota::Quota,
+    recall::OnShow,
     seats::Seats,
     store::Store,
     voice::TonePause,
@@ -37,6 +38,7 @@ pub struct Agent {
     pub cyton: watch::Sender<Option<Known>>,
     pub last_forearm: LastForearm,
     pub lessons: Lessons,
+    pub on_show: OnShow,
     pub tone_pause: TonePause,
     /// Of calls by users other than root.
     pub calls: Quota,
@@ -55,6 +57,7 @@ impl Agent {
             cyton: watch::Sender::new(None),
             last_forearm: LastForearm::default(),
             lessons: Lessons::new(),
+            on_show: OnShow::default(),
             tone_pause: TonePause::default(),
             calls: Quota::new(CALLS_PER_USER),
         }

@@ -162,7 +162,9 @@ fn photos_are_imported_once_and_a_shown_scene_never_returns() {
     rig.tacit(&["recall", "status"]).is(0, "pictures left");
 
     rig.tacit(&["remove"]).is(0, "pattern and recall");
-    assert!(!rig.stored("").exists());
+    let kept: Vec<_> = fs::read_dir(rig.stored("")).unwrap().map(|file| file.unwrap().file_name()).collect();
+    assert_eq!(kept, ["recall-asked"]);
+    import_photos(&rig).is(0, &format!("Stored {left} new scenes"));
 }
 
 #[test]
@@ -230,4 +232,15 @@ fn in_the_simulator_the_owner_passes_many_tries_and_a_guesser_hardly_any() {
     let run = Run::of(command.env("TRIES", "20"));
     let (results, refused) = (run.results(), |code: &&i32| **code == AUTH_ERR);
     assert!(results[..20] == [SUCCESS; 20] && results[20..].iter().filter(refused).count() >= 5, "{run}");
+}
+
+#[test]
+fn what_is_told_of_the_pool_does_not_change_while_a_challenge_can_be_answered() {
+    let rig = enrolled("[recall]\nformats = ['select']");
+    let (_attempt, _) = shown(&rig);
+    let told = || serde_json::to_string(&recall(&rig)).unwrap();
+    let before = told();
+    rig.answer_pictures(Habit { hesitates: true, ..Habit::default() });
+    wait_for(|| (pictures_on_disk(&rig) < 32).then_some(()));
+    assert_eq!(told(), before);
 }

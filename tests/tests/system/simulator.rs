@@ -40,7 +40,8 @@ fn with_a_voice_the_owner_speaks_and_passes_and_a_loudspeaker_or_an_injection_ne
         tacit-sim as $person; $DRIVER -n 10 $TACIT_PAM_DIR tacit $(id -un); done";
     let run = simulate(&["--factors", "pattern,voice", "--reset", "--seed", "1"], script);
     let (results, asked) = (run.results(), run.text.matches("The microphone is on").count());
-    assert!(asked >= 30 && results[..10].iter().filter(|&&code| code == SUCCESS).count() >= 8, "{run}");
+    // Every impostor is asked, and the owner at least until two strokes have been learnt.
+    assert!(asked >= 22 && results[..10].iter().filter(|&&code| code == SUCCESS).count() >= 8, "{run}");
     assert_eq!(results[10..], [AUTH_ERR; 20], "{run}");
 }
 

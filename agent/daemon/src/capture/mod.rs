@@ -18,7 +18,7 @@ use tacit_sensors::{
     keyboard::Key,
     touch::{Device, Input, Kind, Panel, Spoiled},
 };
-use tokio::time::{Instant, sleep_until};
+use tokio::time::{Instant, sleep_until, timeout};
 pub use view::{Opening, Purposing, View};
 
 use crate::{agent::unavailable, call::Call, watchdog::Lease};
@@ -157,6 +157,17 @@ impl<'a> Capture<'a> {
         loop {
             if let Either::Left(result) = self.next(&mut work, &look).await? {
                 return Ok(result);
+            }
+        }
+    }
+
+    /// Awaits `work`, and only keeps the screen alive. Whatever is touched meanwhile waits its turn.
+    pub async fn keeping_input<T>(&mut self, work: impl Future<Output = T>) -> T {
+        let mut work = pin!(work);
+        loop {
+            match timeout(LOOK_AGAIN, &mut work).await {
+                Ok(result) => return result,
+                Err(_) => self.count_down(),
             }
         }
     }

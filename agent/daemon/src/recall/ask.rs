@@ -9,7 +9,7 @@ use tacit_factors::{
 use tacit_protocol::Error;
 use tacit_screen::{Form, Quiz, Stage};
 use tacit_sensors::touch::Device;
-use tokio::time::Instant;
+use tokio::{sync::watch, time::Instant};
 
 use super::calendar;
 use crate::{
@@ -24,6 +24,27 @@ pub const ONE_GO: Duration = Duration::from_secs(12);
 const LONGEST: Duration = Duration::from_secs(60);
 /// Kept back from the caller's deadline, for the result and for giving the display back.
 const CLOSING: Duration = Duration::from_secs(3);
+
+/// A user's record as it was when the challenge on the screen was drawn. The first mark spends that challenge on disk,
+/// and what is then left of each kind of picture would tell its answer, while that can still be changed.
+#[derive(Default)]
+pub struct OnShow(watch::Sender<Option<(u32, Asked)>>);
+
+struct Showing<'a>(&'a OnShow);
+
+impl Drop for Showing<'_> {
+    fn drop(&mut self) {
+        self.0.0.send_replace(None);
+    }
+}
+
+impl Agent {
+    /// The record from which anything that a caller can learn must be worked out.
+    pub(super) fn asked_for_telling(&self, account: &Account) -> Result<Asked, Error> {
+        let on_show = self.on_show.0.borrow().clone().filter(|(uid, _)| *uid == account.uid);
+        Ok(on_show.map_or_else(|| self.store.asked(account), |(_, asked)| Ok(asked))?)
+    }
+}
 
 pub struct Asking<'a> {
     pub agent: &'a Agent,
@@ -47,7 +68,7 @@ impl Asking<'_> {
     where
         Look: Future<Output = Result<Vec<Device>, Error>>,
     {
-        let (challenge, quizzes) = match capture.meanwhile(self.draw(needed), &look).await? {
+        let (challenge, quizzes, _on_show) = match capture.meanwhile(self.draw(needed), &look).await? {
             Ok(drawn) => drawn,
             Err(error) => return Ok(Err(sentence(&error))),
         };
@@ -65,13 +86,13 @@ impl Asking<'_> {
         let submitted = self.answer(&challenge, quizzes, capture, look).await?;
         capture.show_quiz(None);
         if submitted.len() == challenge.rounds().len() {
-            self.amend(Asked::settle).await?;
+            capture.keeping_input(self.amend(Asked::settle)).await?;
         }
         Ok(Ok(challenge.evidence(&submitted)))
     }
 
     /// It is on disk when this returns.
-    async fn draw(&self, needed: Bits) -> Result<(Challenge, Vec<Quiz>), Error> {
+    async fn draw(&self, needed: Bits) -> Result<(Challenge, Vec<Quiz>, Showing<'_>), Error> {
         let Self { agent, account, .. } = *self;
         let _one_writer = agent.store.writer().await;
         let (pool, before) = (agent.enrolled_pool(account)?, agent.store.asked(account)?);
@@ -99,7 +120,8 @@ impl Asking<'_> {
         if asked != before {
             agent.store.save_asked(account, &asked).await?;
         }
-        Ok((challenge, quizzes))
+        agent.on_show.0.send_replace(Some((account.uid, asked)));
+        Ok((challenge, quizzes, Showing(&agent.on_show)))
     }
 
     /// The rounds that were submitted in time.
@@ -128,7 +150,7 @@ impl Asking<'_> {
                 }
                 // On disk before the mark is seen, so that no crash lets this challenge be answered again.
                 if !is_begun && !marks.marked().is_empty() {
-                    self.amend(Asked::withdraw).await?;
+                    capture.keeping_input(self.amend(Asked::withdraw)).await?;
                     self.agent
                         .store
                         .drop_pictures(self.account, challenge.rounds().iter().flat_map(Round::pictures));

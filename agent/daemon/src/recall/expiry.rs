@@ -1,8 +1,11 @@
 //! Scenes go when their days are over, whether or not their owner comes back.
 
-use std::{sync::Arc, time::Duration};
+use std::{
+    sync::Arc,
+    time::{Duration, SystemTime},
+};
 
-use tacit_factors::Factor;
+use tacit_factors::{Factor, recall::challenge::Asked};
 use tacit_protocol::Error;
 
 use super::calendar;
@@ -10,22 +13,32 @@ use crate::{
     accounts::{Account, Password},
     agent::{Agent, sentence},
     memory,
+    store::Record,
 };
 
 const HOUR: Duration = Duration::from_secs(3600);
+const GLANCE: Duration = Duration::from_secs(120);
 
 pub async fn expire_hourly(agent: Arc<Agent>) {
     loop {
         // By the store's own names, so that a deleted account's pictures go too.
-        let users = agent.store.users().unwrap_or_default().into_iter();
+        let users = agent
+            .store
+            .users_with(&[Record::Takes(Factor::Recall), Record::Asked])
+            .unwrap_or_default()
+            .into_iter();
         let accounts = users.map(|(name, uid)| Account { name, uid, password: Password::Set });
-        for account in accounts.filter(|account| agent.store.has_trace_of_recall(account)) {
+        for account in accounts {
             if let Err(error) = agent.expire_scenes(&account).await {
                 tracing::warn!(user = ?account.name, "Old scenes may remain: {}", sentence(&error));
             }
             memory::note_use();
         }
-        tokio::time::sleep(HOUR).await;
+        // By the wall clock, since a timer stands still while the machine sleeps.
+        let swept = SystemTime::now();
+        while swept.elapsed().is_ok_and(|since| since < HOUR - GLANCE) {
+            tokio::time::sleep(GLANCE).await;
+        }
     }
 }
 
@@ -49,7 +62,9 @@ impl Agent {
         }
         let mut asked = before.clone();
         asked.expire(&settings, today);
-        if asked != before {
+        if asked == Asked::default() {
+            self.store.drop_asked(account);
+        } else if asked != before {
             self.store.save_asked(account, &asked).await?;
         }
         Ok(())

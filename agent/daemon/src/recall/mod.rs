@@ -6,7 +6,7 @@ mod expiry;
 mod import;
 mod review;
 
-pub use ask::{Asking, ONE_GO};
+pub use ask::{Asking, ONE_GO, OnShow};
 pub use expiry::expire_hourly;
 use tacit_factors::{
     Bits, Factor,
@@ -39,7 +39,7 @@ impl Agent {
                 "Recall needs Tacit's screen, and there is no display that it may use here.",
             ));
         }
-        let most = self.store.asked(account)?.most(&pool, &self.config()?.recall, calendar::today()?);
+        let most = self.asked_for_telling(account)?.most(&pool, &self.config()?.recall, calendar::today()?);
         if most <= Bits::ZERO {
             return Err(unavailable(format!("Recall has too few fresh scenes. {HOW_TO_IMPORT}")));
         }
@@ -49,7 +49,7 @@ impl Agent {
     /// `None` for a user without recall.
     pub fn recall_report(&self, account: &Account, problem: Option<String>) -> Option<report::Recall> {
         let counted = || {
-            let (pool, asked) = (self.store.pool(account).ok()??, self.store.asked(account).ok()?);
+            let (pool, asked) = (self.store.pool(account).ok()??, self.asked_for_telling(account).ok()?);
             let (settings, today) = (self.recall_settings(), calendar::today().ok()?);
             let each = asked.most(&pool, &settings, today).at_most(TYPICAL_SHORTFALL);
             let (pictures, challenges) = asked.left(&pool, &settings, today, each);

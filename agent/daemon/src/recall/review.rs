@@ -48,14 +48,19 @@ impl Review<'_> {
     /// Each page's marks take effect when it is submitted.
     async fn run(self) -> Result<usize, Error> {
         let Self { agent, account, seat, .. } = self;
-        let (cards, devices) = (self.cards()?, self.devices().await?);
+        let devices = self.devices().await?;
         let purpose = &|_: Option<&Session>| Purpose::Verify;
         if !agent.could_take_screen(seat) {
             return Err(unavailable(
                 "Pictures are shown only on Tacit's screen, and there is no display that it may use.",
             ));
         }
-        self.amend(|album, _| album.note_review()).await?;
+        let mut cards = self.amend(|album, asked| asked.note_review(album.cards())).await?;
+        if cards.is_empty() {
+            return Err(unavailable("There are no pictures to review."));
+        }
+        // The order of their digests tells a watcher nothing of their times.
+        cards.sort_by_key(|card| card.id);
         let opening =
             Opening { account, purpose, stage: Stage::Draw, grid: false, trail: false, tries_left: None };
         let first = self.page(&cards, 0).await?;
@@ -106,16 +111,6 @@ impl Review<'_> {
         })
     }
 
-    /// In the order of their digests, which tells a watcher nothing of their times.
-    fn cards(&self) -> Result<Vec<Card>, Error> {
-        let Self { agent, account, .. } = *self;
-        agent.enrolled_pool(account)?;
-        let (album, asked) = (agent.store.album(account)?, agent.store.asked(account)?);
-        let mut cards: Vec<_> = album.cards().filter(|card| !asked.is_retired(card)).collect();
-        cards.sort_by_key(|card| card.id);
-        if cards.is_empty() { Err(unavailable("There are no pictures to review.")) } else { Ok(cards) }
-    }
-
     /// The keyboard will do if there is none.
     async fn devices(&self) -> Result<Vec<Device>, Error> {
         self.agent.check_still_at(self.seat, self.sitting, self.account, self.call).await?;
@@ -123,12 +118,14 @@ impl Review<'_> {
         Ok(usable.map(|found| found.device).filter(|device| device.seat == self.seat).collect())
     }
 
-    async fn amend(&self, change: impl FnOnce(&mut Album, &mut Asked)) -> Result<(), Error> {
+    /// Returns the pictures that are left.
+    async fn amend(&self, change: impl FnOnce(&Album, &mut Asked)) -> Result<Vec<Card>, Error> {
         let Self { agent, account, .. } = *self;
         let _one_writer = agent.store.writer().await;
         agent.enrolled_pool(account)?;
-        let (mut album, mut asked) = (agent.store.album(account)?, agent.store.asked(account)?);
-        change(&mut album, &mut asked);
-        agent.shelve(account, album, asked).await
+        let (album, mut asked) = (agent.store.album(account)?, agent.store.asked(account)?);
+        change(&album, &mut asked);
+        agent.shelve(account, album, asked).await?;
+        Ok(agent.store.album(account)?.cards().collect())
     }
 }

@@ -82,10 +82,10 @@ impl Store {
         Factor::ALL.iter().any(|&factor| self.has(account, factor))
     }
 
-    /// Not merely out of reach, as on a failing disk.
+    /// With no pattern, which every profile needs. Not merely out of reach, as on a failing disk.
     pub fn is_surely_unenrolled(&self, account: &Account) -> bool {
-        let is_absent = |&factor| matches!(self.path(account, Record::Takes(factor)).try_exists(), Ok(false));
-        self.folder.join("users").is_dir() && Factor::ALL.iter().all(is_absent)
+        let pattern = self.path(account, Record::Takes(Factor::Pattern));
+        self.folder.join("users").is_dir() && matches!(pattern.try_exists(), Ok(false))
     }
 
     pub fn has(&self, account: &Account, factor: Factor) -> bool {
@@ -111,11 +111,16 @@ impl Store {
 
     /// The name and uid of everyone with an enrolment, by name.
     pub fn users(&self) -> Result<Vec<(String, u32)>, StoreError> {
+        self.users_with(&Vec::from_iter(Factor::ALL.iter().copied().map(Record::Takes)))
+    }
+
+    /// The same for everyone who has any of `records`.
+    pub fn users_with(&self, records: &[Record]) -> Result<Vec<(String, u32)>, StoreError> {
         let folder = self.folder.join("users");
         let mut users = Vec::new();
         for entry in fs::read_dir(&folder).map_err(at(&folder))? {
             let entry = entry.map_err(at(&folder))?;
-            if Factor::ALL.iter().any(|factor| entry.path().join(factor.name()).exists()) {
+            if records.iter().any(|record| entry.path().join(record.label()).exists()) {
                 let name = entry.file_name();
                 users.extend(
                     name.to_str()

@@ -103,8 +103,10 @@ impl Store {
         Ok(set_aside)
     }
 
-    pub fn has_trace_of_recall(&self, account: &Account) -> bool {
-        self.has(account, Factor::Recall) || self.path(account, Record::Asked).exists()
+    /// Once it has nothing left to remember. The folder goes too, if that was all there was.
+    pub fn drop_asked(&self, account: &Account) {
+        _ = fs::remove_file(self.path(account, Record::Asked));
+        _ = fs::remove_dir(self.folder_of(account));
     }
 
     fn drop_pictures_unless(

@@ -141,9 +141,9 @@ impl Store {
             delete(Record::Album)?;
         }
         if !self.is_enrolled(account) {
-            [Record::Greeting, Record::Ledger, Record::Asked].into_iter().try_for_each(delete)?;
+            [Record::Greeting, Record::Ledger].into_iter().try_for_each(delete)?;
             _ = marker::path(&self.folder, &account.name).map(fs::remove_file);
-            // It stays if it holds a file that was set aside.
+            // It stays if it holds a file that was set aside, or the record of scenes that must not return.
             _ = fs::remove_dir(self.folder_of(account));
         }
         Ok(kept)

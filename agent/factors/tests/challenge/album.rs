@@ -47,15 +47,44 @@ fn an_evening_is_not_set_beside_a_morning() {
 }
 
 #[test]
-fn a_reviewed_picture_is_not_set_beside_one_taken_after_the_review() {
-    let mut album = album(4, 0);
-    album.note_review();
-    (0..4).for_each(|index| {
-        _ = album.merge(scene(TODAY, 600 + 6 * index, 1000 + index as u64), &mut Asked::default())
-    });
-    album.note_review();
-    assert_eq!(Owner::of(&album, &[Format::Select]).most(), 0.0);
-    assert!(Owner::of(&album, &[Format::Order]).most() > 3.0);
+fn a_reviewed_picture_is_set_only_beside_those_first_reviewed_with_it() {
+    // Each review is of an album of its own, as after `forget`.
+    let most = |reviews: &[Album], format| {
+        let (whole, mut asked) = (album(4, 4), Asked::default());
+        reviews.iter().for_each(|reviewed| asked.note_review(reviewed.cards()));
+        Owner { pool: whole.pool(&asked), ..Owner::of(&whole, &[format]) }.most()
+    };
+    assert!(most(&[album(4, 4)], Format::Select) > 3.0);
+    for reviews in [&[album(4, 0)][..], &[album(0, 4)], &[album(4, 0), album(4, 4)]] {
+        assert!(most(reviews, Format::Select) == 0.0 && most(reviews, Format::Order) > 3.0);
+    }
+}
+
+#[test]
+fn a_place_is_asked_about_once_in_all_the_days_that_are_kept() {
+    let pictures = |place_two_days_ago| {
+        let mut album = album(3, 3);
+        for (index, place) in [500, 501, place_two_days_ago].into_iter().enumerate() {
+            album.merge(scene(Day(TODAY.0 - 2), 600 + 6 * index as i64, place), &mut Asked::default());
+        }
+        let settings = Settings { formats: vec![Format::Select], days: 3 };
+        Owner { settings, ..Owner::of(&album, &[]) }.pictures_left()
+    };
+    assert_eq!([pictures(502), pictures(1000)], [9, 8]);
+}
+
+#[test]
+fn the_quota_spares_a_pending_challenges_pictures() {
+    let mut album = album(0, 4);
+    let mut owner = Owner::of(&album, &[Format::Order]);
+    let (pending, one) = (pictures(&owner.draw(3.0, &mut Rng::with_seed(1)).unwrap()), scene(TODAY, 0, 0));
+    for minute in 700..900 {
+        let (start, picture) = (moment(TODAY, minute), Some(PictureId(minute as u64)));
+        album.merge(Scene { start, end: start, picture, ..one.clone() }, &mut owner.asked);
+    }
+    album.tidy(YESTERDAY, &owner.asked);
+    assert_eq!(album.cards().count(), Album::MOST_PICTURES);
+    assert!(pending.iter().all(|&id| album.cards().any(|card| card.id == id)));
 }
 
 #[test]

@@ -21,6 +21,8 @@ pub struct Asked {
     /// The worth of the last challenge and the day that it was shown, until it has a verdict. Whatever takes its
     /// place, that day or the next, is worth as much.
     owed: Option<(Bits, Day)>,
+    /// For each review, the pictures that it was the first to show.
+    reviews: Vec<Vec<Card>>,
 }
 
 impl Asked {
@@ -74,6 +76,13 @@ impl Asked {
         (self.pending, self.owed) = (None, None);
     }
 
+    /// Before `cards` are shown. A pending picture may be one that the owner wants gone, so its challenge ends.
+    pub fn note_review(&mut self, cards: impl Iterator<Item = Card>) {
+        self.withdraw();
+        let new: Vec<_> = cards.filter(|card| self.first_review_of(card).is_none()).collect();
+        self.reviews.extend(Some(new).filter(|new| !new.is_empty()));
+    }
+
     pub fn strike_out(&mut self, cards: &[Card]) {
         self.retired.extend(cards);
     }
@@ -90,7 +99,10 @@ impl Asked {
     pub fn expire(&mut self, settings: &Settings, today: Day) {
         self.pending = Some(self.pending(settings, today).clone()).filter(|kept| !kept.rounds.is_empty());
         self.owed = self.owed.filter(|_| self.owed(today) > Bits::ZERO);
-        self.retired.retain(|card| today.0 - card.period.day().0 <= i32::from(Settings::MOST_DAYS));
+        for cards in self.reviews.iter_mut().chain([&mut self.retired]) {
+            cards.retain(|card| today.0 - card.period.day().0 <= i32::from(Settings::MOST_DAYS));
+        }
+        self.reviews.retain(|cards| !cards.is_empty());
     }
 
     /// How many pictures could still be shown, and about how many challenges of `each` bits they make.
@@ -106,6 +118,10 @@ impl Asked {
             trial.draw(pool, settings, today, (each, Duration::MAX), dice)
         });
         (pictures.len(), draws.count())
+    }
+
+    pub(super) fn first_review_of(&self, card: &Card) -> Option<usize> {
+        self.reviews.iter().position(|cards| card.is_among(cards))
     }
 
     pub(super) fn retired(&self) -> &[Card] {
