@@ -10,7 +10,7 @@ use zbus::Connection;
 use crate::{
     accounts::{Account, Accounts},
     display::Display,
-    forearm::LastForearm,
+    forearm::{LastForearm, LastPrints},
     learn::Lessons,
     logind::Logind,
     policy::Policy,
@@ -37,6 +37,7 @@ pub struct Agent {
     /// What the last start of the Cyton learnt, which spares the next a reset.
     pub cyton: watch::Sender<Option<Known>>,
     pub last_forearm: LastForearm,
+    pub last_prints: LastPrints,
     pub lessons: Lessons,
     pub on_show: OnShow,
     pub tone_pause: TonePause,
@@ -56,6 +57,7 @@ impl Agent {
             display: Display::default(),
             cyton: watch::Sender::new(None),
             last_forearm: LastForearm::default(),
+            last_prints: LastPrints::default(),
             lessons: Lessons::new(),
             on_show: OnShow::default(),
             tone_pause: TonePause::default(),

@@ -187,6 +187,7 @@ fn only_sound_scenes_in_sealed_memory_are_taken() {
     let refusal = |file: fs::File| {
         rig.ask(async |agent| agent.import_scenes(rig.user(), file.as_fd()).await).unwrap_err().to_string()
     };
+    let sealed = |bytes: &[u8]| sealed(|file| file.write_all(bytes));
     assert!(refusal(fs::File::open(rig.path("etc/passwd")).unwrap()).contains("sealed memfd"));
     assert!(refusal(sealed(&[0xff; 4096]).unwrap()).contains("damaged"));
     assert!(refusal(sealed(&vec![0; 40 << 20]).unwrap()).contains("the limit is"));

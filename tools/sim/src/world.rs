@@ -183,7 +183,8 @@ impl World {
         // The renderer stays with whoever runs this, since the programs may be closed to others.
         self.write("etc/passwd", &passwd(user, *uid, nix::unistd::geteuid().as_raw()))?;
         let days = Days::new(*seed);
-        let scenes = tacit_protocol::sealed(&postcard::to_stdvec(&days.scenes()?)?)?;
+        let scenes = postcard::to_stdvec(&days.scenes()?)?;
+        let scenes = tacit_protocol::sealed(|file| file.write_all(&scenes))?;
         self.ask(async |agent| agent.import_scenes(user, scenes.as_fd()).await)?;
         let mut sitter = Sitter::new(days, frame, *seed);
         if *reset {

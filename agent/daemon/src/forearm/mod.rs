@@ -22,7 +22,7 @@ use crate::{
     agent::{Agent, in_background, sentence, unavailable},
     attempt::Tried,
     learn::{Candidate, OfForearm},
-    store::{Edition, Forearm},
+    store::{Edition, Forearm, Record, Stamp},
 };
 
 const REPLAYED: &str =
@@ -42,6 +42,10 @@ pub type Knowing = Shared<BoxFuture<'static, Result<Arc<Known>, String>>>;
 /// file by its inode, so it is never another user's.
 #[derive(Default)]
 pub struct LastForearm(watch::Sender<Option<((Edition, Layout), Knowing)>>);
+
+/// Likewise, by the stamp of the file that they came from.
+#[derive(Default)]
+pub struct LastPrints(watch::Sender<Option<(Stamp, Arc<[Fingerprint]>)>>);
 
 impl Agent {
     /// The configured board, if it is at `seat` and its dongle is there. Nothing is opened.
@@ -76,9 +80,9 @@ impl Agent {
             Err(fault) => return advice.push(fault.to_string()),
         };
         let (fingerprint, mut recent) = (Fingerprint::of(take), self.store.recent(account));
-        let learnt = self.store.learnt::<Layout, Take>(account, Factor::Emg).into_takes(template.layout());
-        let learnt: Vec<_> = learnt.iter().map(Fingerprint::of).collect();
-        if fingerprint.is_replay(stored, &recent.0) || fingerprint.is_replay(&learnt, &[]) {
+        if fingerprint.is_replay(stored, &recent.0)
+            || fingerprint.is_replay(&self.learnt_prints(account), &[])
+        {
             tracing::warn!(user = ?account.name, "{REPLAYED}");
             tally.add_forearm(Bits::FLOOR);
             return findings.push(REPLAYED.to_owned());
@@ -94,6 +98,18 @@ impl Agent {
         candidates.forearm = evidence.doubt.is_none().then(|| Candidate::new(specimen(), evidence.bits));
         tally.add_forearm(evidence.bits);
         findings.extend(evidence.doubt.map(|doubt| doubt.to_string()));
+    }
+
+    /// Of the forearm's learnt takes. A lesson asks for them too, so that the next attempt finds them ready.
+    pub fn learnt_prints(&self, account: &Account) -> Arc<[Fingerprint]> {
+        let stamp = self.store.stamp(account, Record::Learnt(Factor::Emg));
+        if let Some((_, prints)) = self.last_prints.0.borrow().as_ref().filter(|(last, _)| *last == stamp) {
+            return prints.clone();
+        }
+        let prints: Arc<[_]> =
+            self.store.learnt::<Layout, Take>(account, Factor::Emg).takes().map(Fingerprint::of).collect();
+        self.last_prints.0.send_replace(Some((stamp, prints.clone())));
+        prints
     }
 
     /// For takes of `layout`. It is worked out on another thread, while the person draws.

@@ -3,7 +3,7 @@
 
 mod specimen;
 
-use std::sync::Arc;
+use std::{sync::Arc, time::Duration};
 
 use futures_util::{FutureExt, future::BoxFuture};
 pub use specimen::{OfForearm, OfPattern, Specimen};
@@ -19,11 +19,14 @@ use crate::{
     accounts::Account,
     agent::{Agent, in_background, sentence},
     attempt::Attempt,
+    memory,
     store::Edition,
 };
 
 /// Grants come seconds apart, and a lesson takes milliseconds. Past this many waiting, new ones are dropped.
-const BACKLOG: usize = 8;
+const BACKLOG: usize = 32;
+/// Lets the caller finish first, which a lesson would otherwise slow by a fifth.
+const PAUSE: Duration = Duration::from_millis(50);
 
 /// A take that its enrolment has scored, and that no gate doubted.
 pub struct Candidate<S> {
@@ -87,6 +90,9 @@ impl<S: Specimen> Candidate<S> {
             let mut learnt = agent.store.learnt(&account, S::FACTOR);
             learnt.add(S::FACTOR, self.specimen.kind(), self.specimen.take().clone());
             agent.store.write_learnt(&account, S::FACTOR, &learnt)?;
+            if S::FACTOR == Factor::Emg {
+                agent.learnt_prints(&account);
+            }
         }
         Ok(())
     }
@@ -135,9 +141,14 @@ impl Lessons {
 /// Runs for as long as the agent does.
 pub async fn take_lessons(agent: Arc<Agent>) {
     let mut lessons = agent.lessons.receiver.lock().await;
-    while let Some(lesson) = lessons.recv().await {
-        if let Err(error) = lesson(&agent).await {
-            tracing::warn!("A take could not be learnt. {}", sentence(&error));
+    let mut waiting = Vec::new();
+    while lessons.recv_many(&mut waiting, BACKLOG).await > 0 {
+        tokio::time::sleep(PAUSE).await;
+        for lesson in waiting.drain(..) {
+            if let Err(error) = lesson(&agent).await {
+                tracing::warn!("A take could not be learnt. {}", sentence(&error));
+            }
         }
+        memory::note_use();
     }
 }

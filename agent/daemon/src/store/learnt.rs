@@ -21,6 +21,11 @@ impl<Kind: PartialEq, Take> Learnt<Kind, Take> {
         self.0.iter().filter(|(kind, _)| is_counted(kind)).count()
     }
 
+    /// Of every kind.
+    pub fn takes(&self) -> impl Iterator<Item = &Take> {
+        self.0.iter().map(|(_, take)| take)
+    }
+
     pub fn into_takes(self, kind: &Kind) -> Vec<Take> {
         self.0.into_iter().filter(|(of, _)| of == kind).map(|(_, take)| take).collect()
     }

@@ -39,7 +39,7 @@ pub use error::StoreError;
 pub use forearm::{Forearm, Recent};
 pub use learnt::{Learnt, StrokeKind};
 pub use patterns::{Patterns, Taken};
-pub use records::{Edition, Record};
+pub use records::{Edition, Record, Stamp};
 use serde::{Serialize, de::DeserializeOwned};
 use tacit_factors::Factor;
 use tacit_protocol::marker;

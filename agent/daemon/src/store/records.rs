@@ -31,8 +31,10 @@ pub enum Record {
     Picture(PictureId),
 }
 
-/// For each factor, its file's inode and time.
-pub type Edition = Vec<Option<(u64, SystemTime)>>;
+/// A file's inode and time, if it is there.
+pub type Stamp = Option<(u64, SystemTime)>;
+/// Of each factor's file.
+pub type Edition = Vec<Stamp>;
 
 impl Store {
     pub fn patterns(&self, account: &Account) -> Result<Option<Patterns>, StoreError> {
@@ -73,11 +75,13 @@ impl Store {
 
     /// Changes whenever a factor is enrolled or removed. Recall, which changes by itself, is read anew at each use.
     pub fn edition(&self, account: &Account) -> Edition {
-        let stamp = |&factor| {
-            let found = self.path(account, Record::Takes(factor)).metadata().ok()?;
-            Some((found.ino(), found.modified().ok()?))
-        };
+        let stamp = |&factor| self.stamp(account, Record::Takes(factor));
         Factor::ALL.iter().filter(|&&factor| factor != Factor::Recall).map(stamp).collect()
+    }
+
+    pub fn stamp(&self, account: &Account, record: Record) -> Stamp {
+        let found = self.path(account, record).metadata().ok()?;
+        Some((found.ino(), found.modified().ok()?))
     }
 
     pub fn greeting(&self, account: &Account) -> Result<Option<Greeting>, StoreError> {

@@ -87,7 +87,8 @@ fn name_skipped(summary: &Summary, batch: &Batch) -> Result<()> {
 }
 
 fn send(batch: &Batch, user: &str, global: &Global) -> Result<String> {
-    let scenes = sealed(&postcard::to_stdvec(batch.scenes())?)?;
+    let scenes =
+        sealed(|file| postcard::to_io(batch.scenes(), file).map(drop).map_err(std::io::Error::other))?;
     let _prompt = PasswordPrompt::offer(global);
     agent::ask(global, async |agent| agent.import_scenes(user, scenes.as_fd()).await)
 }
