@@ -21,8 +21,9 @@ const PRACTISED: f32 = 0.6;
 /// bits, so that it is needed: the owner's, and those of someone with a recording and a hand somewhat like theirs.
 const OWNER_IN_DOUBT: Range<f64> = 1.0..3.2;
 const COPIER_IN_DOUBT: Range<f64> = -3.9..0.0;
-/// For an owner whom hardly any hand is like. It is too low for what the agent learns to make it pass.
-const BARELY_IN_DOUBT: Range<f64> = -3.9..-2.5;
+/// Where hardly any hand is like the owner's, an impostor borrows that, and earns under this. What the agent learns of
+/// the owner would make a better stroke pass.
+const BARELY_IN_DOUBT: f64 = -2.5;
 /// Where there is recall, a watcher draws just well enough to be shown pictures.
 const GUESSER_IN_DOUBT: Range<f64> = -3.5..-1.0;
 const MOST_DRAFTS: usize = 500;
@@ -93,12 +94,8 @@ impl People {
     pub fn stroke_by(&mut self, person: Person) -> Option<Stroke> {
         let doubtful = match person {
             Person::Owner => self.stroke_that_earns(OWNER_IN_DOUBT, Self::loosely),
-            Person::Replay | Person::Injection => self
-                .stroke_that_earns(COPIER_IN_DOUBT, Self::by_another_hand)
-                .or_else(|| self.stroke_that_earns(BARELY_IN_DOUBT, Self::loosely)),
-            Person::Watcher if self.relies_on_recall => {
-                self.stroke_that_earns(GUESSER_IN_DOUBT, Self::loosely)
-            }
+            Person::Replay | Person::Injection => self.impostors_stroke(COPIER_IN_DOUBT),
+            Person::Watcher if self.relies_on_recall => self.impostors_stroke(GUESSER_IN_DOUBT),
             _ => None,
         };
         if doubtful.is_some() {
@@ -116,6 +113,12 @@ impl People {
             Person::Stranger => Hand::new(&some_dots(random), random).draw(ENROLLING, on_grid, random),
             Person::Nobody => return None,
         })
+    }
+
+    fn impostors_stroke(&mut self, bits: Range<f64>) -> Option<Stroke> {
+        let barely = bits.start..BARELY_IN_DOUBT;
+        self.stroke_that_earns(bits, Self::by_another_hand)
+            .or_else(|| self.stroke_that_earns(barely, Self::loosely))
     }
 
     fn by_another_hand(&mut self) -> Stroke {
