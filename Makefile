@@ -2,8 +2,12 @@ PREFIX ?= /usr/local
 BINDIR ?= $(PREFIX)/bin
 LIBEXECDIR ?= $(PREFIX)/libexec
 UNITDIR ?= $(PREFIX)/lib/systemd/system
-LICENSEDIR ?= $(PREFIX)/share/licenses/tacit
 SYSUSERSDIR ?= $(PREFIX)/lib/sysusers.d
+UDEVDIR ?= $(PREFIX)/lib/udev/rules.d
+DATADIR ?= $(PREFIX)/share
+LICENSEDIR ?= $(DATADIR)/licenses/tacit
+MANDIR ?= $(DATADIR)/man
+ZSHDIR ?= $(DATADIR)/zsh/site-functions
 # libpam, the bus and polkit look only in their own folders, whatever the prefix.
 PAMDIR ?= $(patsubst %/pam_permit.so,%,$(firstword \
 	$(wildcard /usr/lib/$(shell uname -m)*/security/pam_permit.so /usr/lib64/security/pam_permit.so \
@@ -14,6 +18,7 @@ POLKITDIR ?= /usr/share/polkit-1/actions
 CARGO ?= cargo
 TARGET := $(or $(CARGO_TARGET_DIR),target)
 RELEASE := $(TARGET)/release
+SHARE := $(RELEASE)/share
 DRIVER := $(TARGET)/pam-driver
 SOURCES := Cargo.toml Cargo.lock $(shell find agent pam-module tools etc/dbus -type f)
 
@@ -24,7 +29,7 @@ $(CARGO) build --locked $(1) --workspace --exclude pam-tacit --exclude tacit-tes
 $(CARGO) build --locked $(1) --package pam-tacit
 endef
 
-.PHONY: all demo test test-vm bench eval install uninstall
+.PHONY: all demo test test-vm bench eval install uninstall purge deb
 
 all: $(RELEASE)/.built
 
@@ -32,6 +37,7 @@ all: $(RELEASE)/.built
 $(RELEASE)/.built: $(SOURCES)
 	@tools/packages.sh build
 	$(call build,--release)
+	rm -rf $(SHARE) && $(RELEASE)/tacit generate $(SHARE)
 	@touch $@
 
 $(DRIVER): tests/pam-driver.c
@@ -77,34 +83,68 @@ eval: all
 	if $(PUBLIC); then DATA="$$(realpath "$(DATA)")" CONDITIONS="$(ALTERED)/voice" $(CARGO) test --locked $(QUICK_MATHS) \
 		--package tacit --package tacit-sensors --tests --no-fail-fast -- --ignored --nocapture --test-threads=1; fi
 
+LICENSES := $(wildcard LICENSE-* agent/*/*/LICENSE-* agent/factors/src/*/LICENSE-* agent/factors/src/*/*/LICENSE-*) \
+	etc/packaging/CREDITS
+HOOK := etc/packaging/hook.sh
+
+# Calls $(1) with the mode, the source and the place of each file that is installed as it is.
+define each_file
+$(call $(1),755,$(RELEASE)/tacit,$(BINDIR)/tacit)
+$(call $(1),755,$(RELEASE)/tacitd,$(LIBEXECDIR)/tacitd)
+$(call $(1),755,$(RELEASE)/tacit-screen,$(LIBEXECDIR)/tacit-screen)
+$(call $(1),755,$(HOOK),$(LIBEXECDIR)/tacit-hook)
+$(call $(1),644,$(RELEASE)/libpam_tacit.so,$(PAMDIR)/pam_tacit.so)
+$(call $(1),644,etc/dbus/org.tacit.Agent1.conf,$(DBUSDIR)/org.tacit.Agent1.conf)
+$(call $(1),644,etc/polkit/org.tacit.policy,$(POLKITDIR)/org.tacit.policy)
+$(call $(1),644,etc/systemd/tacit.sysusers,$(SYSUSERSDIR)/tacit.conf)
+$(call $(1),644,etc/udev/70-tacit.rules,$(UDEVDIR)/70-tacit.rules)
+$(call $(1),644,etc/selinux/tacit.cil,$(DATADIR)/selinux/packages/tacit.cil)
+$(call $(1),644,etc/man/tacit.toml.5,$(MANDIR)/man5/tacit.toml.5)
+$(call $(1),644,etc/man/pam_tacit.8,$(MANDIR)/man8/pam_tacit.8)
+$(call $(1),644,etc/man/tacitd.8,$(MANDIR)/man8/tacitd.8)
+$(call $(1),644,$(SHARE)/bash-completion/completions/tacit,$(DATADIR)/bash-completion/completions/tacit)
+$(call $(1),644,$(SHARE)/fish/vendor_completions.d/tacit.fish,$(DATADIR)/fish/vendor_completions.d/tacit.fish)
+$(call $(1),644,$(SHARE)/zsh/site-functions/_tacit,$(ZSHDIR)/_tacit)
+$(foreach file,$(LICENSES),$(call $(1),644,$(file),$(LICENSEDIR)/$(notdir $(file))) &&) true
+endef
+
+# By rename, so that a login never finds the module missing or half written, and a running locker keeps the old one.
+put = install -Dm$(1) $(2) "$(DESTDIR)$(3).new" && mv -fT "$(DESTDIR)$(3).new" "$(DESTDIR)$(3)"
+delete = rm -f "$(DESTDIR)$(3)"
+
 install: all
-	install -Dm755 $(RELEASE)/tacit "$(DESTDIR)$(BINDIR)/tacit"
-	install -Dm755 -t "$(DESTDIR)$(LIBEXECDIR)" $(RELEASE)/tacitd $(RELEASE)/tacit-screen
-	install -Dm644 etc/systemd/tacit.sysusers "$(DESTDIR)$(SYSUSERSDIR)/tacit.conf"
-	install -Dm644 $(RELEASE)/libpam_tacit.so "$(DESTDIR)$(PAMDIR)/pam_tacit.so"
-	install -Dm644 -t "$(DESTDIR)$(DBUSDIR)" etc/dbus/org.tacit.Agent1.conf
-	install -Dm644 -t "$(DESTDIR)$(POLKITDIR)" etc/polkit/org.tacit.policy
-	sed 's|@LIBEXECDIR@|$(LIBEXECDIR)|; s|@BINDIR@|$(BINDIR)|' etc/systemd/tacitd.service.in | \
-		install -Dm644 /dev/stdin "$(DESTDIR)$(UNITDIR)/tacitd.service"
-	install -Dm644 -t "$(DESTDIR)$(LICENSEDIR)" LICENSE-* $(wildcard agent/*/*/LICENSE-* agent/factors/src/*/LICENSE-* \
-		agent/factors/src/*/*/LICENSE-*)
-	install -dm755 "$(DESTDIR)/etc/tacit" "$(DESTDIR)/etc/tacit/tacit.d"
-	test -e "$(DESTDIR)/etc/tacit/tacit.toml" || install -m644 etc/tacit.toml "$(DESTDIR)/etc/tacit"
-	@if $(LIVE); then systemd-sysusers "$(SYSUSERSDIR)/tacit.conf" && \
-		systemctl daemon-reload && systemctl reload dbus && \
-		{ "$(BINDIR)/tacit" policy check || { echo 'Mend that, then run: systemctl restart tacitd' >&2; exit 1; }; } && \
-		systemctl try-restart tacitd; fi
+	@$(call each_file,put)
+	@sed 's|@LIBEXECDIR@|$(LIBEXECDIR)|; s|@BINDIR@|$(BINDIR)|' etc/systemd/tacitd.service.in | \
+		$(call put,644,/dev/stdin,$(UNITDIR)/tacitd.service)
+	@install -Dm644 -t "$(DESTDIR)$(MANDIR)/man1" $(SHARE)/man/man1/*.1
+	@install -dm755 "$(DESTDIR)/etc/tacit" "$(DESTDIR)/etc/tacit/tacit.d"
+	@test -e "$(DESTDIR)/etc/tacit/tacit.toml" || install -m644 etc/tacit.toml "$(DESTDIR)/etc/tacit"
+	@test -n "$(DESTDIR)" || sh $(HOOK) installed "$(BINDIR)/tacit" "$(SYSUSERSDIR)/tacit.conf"
+	@echo 'Tacit is installed in $(DESTDIR)$(PREFIX).'
 
 # The configuration and the enrolments stay.
 uninstall:
-	@if grep -RsHE '^[^#]*pam_tacit\.so' "$(DESTDIR)/etc/pam.d" "$(DESTDIR)/usr/lib/pam.d" | grep .; then \
-		echo 'Take these lines out first: a stack that names a missing module can lock you out.' >&2; exit 1; fi
-	@if $(LIVE); then systemctl disable --now tacitd || true; fi
-	rm -f "$(DESTDIR)$(BINDIR)/tacit" "$(DESTDIR)$(LIBEXECDIR)/tacitd" "$(DESTDIR)$(PAMDIR)/pam_tacit.so" \
-		"$(DESTDIR)$(DBUSDIR)/org.tacit.Agent1.conf" "$(DESTDIR)$(POLKITDIR)/org.tacit.policy" \
-		"$(DESTDIR)$(UNITDIR)/tacitd.service" "$(DESTDIR)$(LIBEXECDIR)/tacit-screen" \
-		"$(DESTDIR)$(SYSUSERSDIR)/tacit.conf"
-	rm -f "$(DESTDIR)$(LICENSEDIR)"/LICENSE-*
+	@sh $(HOOK) removing "$(DESTDIR)$(BINDIR)/tacit" "$(DESTDIR)"
+	@$(call each_file,delete)
+	@rm -f "$(DESTDIR)$(UNITDIR)/tacitd.service" "$(DESTDIR)$(MANDIR)"/man1/tacit.1 "$(DESTDIR)$(MANDIR)"/man1/tacit-*.1
+	@test ! -d "$(DESTDIR)$(LICENSEDIR)" || rmdir --ignore-fail-on-non-empty "$(DESTDIR)$(LICENSEDIR)"
+	@test -n "$(DESTDIR)" || test ! -d /run/systemd/system || systemctl daemon-reload
+	@echo 'Tacit is removed from $(DESTDIR)$(PREFIX).'
 
-# Whether we are installing into a system that is running.
-LIVE = [ -z "$(DESTDIR)" ] && [ -d /run/systemd/system ]
+purge: uninstall
+	rm -rf "$(DESTDIR)/etc/tacit" "$(DESTDIR)/var/lib/tacit"
+
+VERSION = $(shell sed -n '/^\[workspace.package\]/,/^$$/s/^version = "\(.*\)"/\1/p' Cargo.toml)
+DEB_REVISION ?= 1
+# A tilde sorts a pre-release before its release.
+DEB_VERSION = $(subst -,~,$(VERSION))-$(DEB_REVISION)
+DEB_STAGE := $(TARGET)/debian/stage
+
+deb: all
+	@tools/packages.sh deb
+	rm -rf $(DEB_STAGE) && mkdir -p $(DEB_STAGE) && cp -R etc/packaging/debian $(DEB_STAGE)
+	sed "s/@VERSION@/$(DEB_VERSION)/; s/@DATE@/$$(date -Rud @$${SOURCE_DATE_EPOCH:-$$(date +%s)})/" \
+		etc/packaging/debian/changelog.in >$(DEB_STAGE)/debian/changelog
+	cd $(DEB_STAGE) && TACIT_SOURCE="$(CURDIR)" TACIT_TARGET="$(TARGET)" \
+		dpkg-buildpackage --build=binary --no-sign --no-pre-clean --no-check-builddeps
+	@echo "The package is $(TARGET)/debian/tacit_$(DEB_VERSION)_$$(dpkg --print-architecture).deb."

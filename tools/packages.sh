@@ -1,6 +1,6 @@
 #!/bin/sh
 # packages.sh GROUP...   Names the system packages that these groups lack, and installs them.
-# The groups: build, run (the simulator), video, lint, bench, eval and guest.
+# The groups: build, run (the simulator), video, lint, bench, eval, deb and guest.
 set -eu
 
 # group, what shows that it is there, and its package for apt, dnf and pacman
@@ -20,10 +20,13 @@ lint   python:ensurepip               python3-venv   python3        python
 bench  command:python3                python3        python3        python
 eval   python:scipy                   python3-scipy  python3-scipy  python-scipy
 eval   python:soundfile               python3-soundfile python3-soundfile python-soundfile
+deb    command:dh                     debhelper      -              -
+deb    command:dpkg-buildpackage      dpkg-dev       -              -
 guest  command:python3                python3        python3        python
 guest  command:mmdebstrap             mmdebstrap     -              -
 guest  command:mke2fs                 e2fsprogs      e2fsprogs      e2fsprogs
 guest  command:openssl                openssl        openssl        openssl
+guest  command:swtpm                  swtpm          swtpm          swtpm
 guest  command:xz                     xz-utils       xz             xz
 '
 
