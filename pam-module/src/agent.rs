@@ -6,10 +6,10 @@ use std::{
     time::{Duration, Instant},
 };
 
-use tacit_protocol::{Answer, Client, ClientError, Prompt, Request};
+use tacit_protocol::{Answer, Client, ClientError, Prompt, Request, options::Options};
 use tokio::runtime::Runtime;
 
-use crate::{interrupt::Interrupt, options::Options};
+use crate::interrupt::Interrupt;
 
 /// The longest silence from the agent that is put up with.
 const PATIENCE: Duration = Duration::from_millis(400);

@@ -14,7 +14,7 @@ use pam::{
 };
 use tacit_protocol::Request;
 
-use crate::options::{Mode, Options};
+use tacit_protocol::options::{Mode, Options};
 
 const GRANTED: &str = "tacit.granted";
 

@@ -6,7 +6,6 @@
 mod agent;
 mod handle;
 mod interrupt;
-mod options;
 mod witness;
 
 use std::{
@@ -19,12 +18,14 @@ use pam::{
     constants::{PamFlag, PamResultCode, PamResultCode::*},
     module::{PamHandle, PamHooks},
 };
-use tacit_protocol::{Answer, Outcome, Request};
+use tacit_protocol::{
+    Answer, MODULE_BANNER, Outcome, Request,
+    options::{Mode, Options},
+};
 
 use crate::{
     agent::{Failure, Link, PasswordReport},
     handle::Handle,
-    options::{Mode, Options},
     witness::Witness,
 };
 
@@ -124,7 +125,7 @@ impl Transaction<'_> {
     fn conclude(&self, answer: Result<Answer, Failure>) -> Result<Outcome, Failure> {
         match &answer {
             Ok(answer) if self.options.debug => {
-                self.handle.log(libc::LOG_DEBUG, &format!("{:?}: {answer:?}", self.request))
+                self.handle.log(libc::LOG_DEBUG, &format!("{MODULE_BANNER}{:?}: {answer:?}", self.request))
             }
             Ok(_) => {}
             Err(failure) => self.handle.log(libc::LOG_NOTICE, &failure.to_string()),

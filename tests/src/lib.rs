@@ -1,5 +1,6 @@
 //! What the whole-system tests share: a simulated world, PAM stacks in it, and the programs that use them.
 
+mod root;
 mod run;
 
 use std::{
@@ -14,6 +15,7 @@ use nix::{
     sys::signal::{Signal, kill},
     unistd::{Pid, Uid, User, geteuid},
 };
+pub use root::{FAMILIES, Root};
 pub use run::{Run, Running};
 pub use tacit_factors::Factor;
 use tacit_protocol::report;

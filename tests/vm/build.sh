@@ -8,6 +8,7 @@ packages=(
     linux-image-amd64 tiny-initramfs busybox-static kmod systemd systemd-sysv udev dbus dbus-user-session
     libpam-systemd login polkitd pkexec sudo make procps kbd tmux openssh-server openssh-client
     python3 qemu-guest-agent alsa-utils fonts-dejavu-core sudo-rs ffmpeg
+    tpm2-tools git man-db ansible-core python3-apt libpam-fprintd
     sway swaylock foot wev libgl1-mesa-dri xserver-xorg-core xserver-xorg-input-libinput xterm
     lightdm lightdm-gtk-greeter gdm3 gnome-session gnome-shell sddm greetd
 )

@@ -9,6 +9,7 @@ use zbus::Connection;
 
 use crate::{
     accounts::{Account, Accounts},
+    audit::Audit,
     display::Display,
     forearm::{LastForearm, LastPrints},
     learn::Lessons,
@@ -30,6 +31,7 @@ pub struct Agent {
     pub policy: Policy,
     pub accounts: Accounts,
     pub store: Store,
+    pub audit: Audit,
     pub logind: Logind,
     pub polkit: Polkit,
     pub seats: Seats,
@@ -51,6 +53,7 @@ impl Agent {
             policy,
             accounts,
             store,
+            audit: Audit::default(),
             logind: Logind::new(bus),
             polkit: Polkit::new(bus),
             seats: Seats::new(),

@@ -1,5 +1,7 @@
 //! One method call: who made it, by the bus's word, and how to reach them.
 
+use std::sync::{MutexGuard, PoisonError};
+
 use tacit_protocol::{Error, Level, NAME, PATH, Prompt, Recorded};
 use tokio::sync::Mutex;
 use zbus::{Connection, fdo::ConnectionCredentials, message::Header, names::OwnedUniqueName};
@@ -8,6 +10,7 @@ use zbus_polkit::policykit1::Subject;
 use crate::{
     accounts::Account,
     agent::{Agent, unavailable},
+    audit::Trail,
     memory,
     quota::Ticket,
     seats::Upsets,
@@ -28,6 +31,7 @@ pub struct Call {
     pub uid: u32,
     pub pid: u32,
     upsets: Mutex<Upsets>,
+    trail: std::sync::Mutex<Trail>,
     _ticket: Option<Ticket>,
 }
 
@@ -55,11 +59,27 @@ impl Call {
         let crowded = || unavailable("This user has too many calls under way.");
         let _ticket = (uid != 0).then(|| agent.calls.take(uid).ok_or_else(crowded)).transpose()?;
         let subject = Subject::new_for_message_header(header).map_err(unavailable)?;
-        Ok(Self { bus: bus.clone(), sender, subject, uid, pid, upsets, _ticket })
+        agent.store.keeper.ready().await;
+        Ok(Self { bus: bus.clone(), sender, subject, uid, pid, upsets, trail: Default::default(), _ticket })
     }
 
     pub fn is_root(&self) -> bool {
         self.uid == 0
+    }
+
+    pub fn require_root(&self, verb: &str) -> Result<(), Error> {
+        let denied = || Error::Denied(format!("Only root may {verb}. Run the command with sudo."));
+        self.is_root().then_some(()).ok_or_else(denied)
+    }
+
+    /// What the audit trail will say of this call.
+    pub fn trail(&self) -> MutexGuard<'_, Trail> {
+        self.trail.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Adds a sentence to the trail's reason.
+    pub fn note(&self, reason: impl ToString) {
+        self.trail().reasons.push(reason.to_string());
     }
 
     /// Root may ask about anyone, and others only about themselves.

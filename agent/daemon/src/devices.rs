@@ -6,6 +6,7 @@ use tacit_sensors::touch::{self, Device, Source, Transform};
 
 use crate::agent::{Agent, unavailable};
 
+#[derive(Clone)]
 pub struct Found {
     pub device: Device,
     pub unusable: Option<Unusable>,

@@ -80,6 +80,9 @@ impl Agent {
         if account.password != Password::Set {
             return Some("Tacit is off for an account whose password is locked or empty.".to_owned());
         }
+        if let Err(error) = self.check_holder(account) {
+            return Some(sentence(&error));
+        }
         let ledger = match self.store.ledger(account) {
             Ok(ledger) => ledger,
             Err(error) => return Some(error.to_string()),

@@ -5,6 +5,8 @@ mod admission;
 mod agent;
 mod approve;
 mod attempt;
+mod audit;
+mod backup;
 mod call;
 mod capture;
 mod devices;
@@ -12,6 +14,8 @@ mod display;
 mod enrol;
 mod explain;
 mod forearm;
+mod health;
+mod holders;
 mod holds;
 mod learn;
 mod logind;
@@ -19,6 +23,7 @@ mod manage;
 mod memory;
 mod policy;
 mod polkit;
+mod prospects;
 mod quota;
 mod recall;
 mod seats;
@@ -41,7 +46,13 @@ use clap::Parser;
 use tacit_protocol::{NAME, PATH, STATE, SYSTEM_BUS};
 use zbus::{connection::Builder, fdo::RequestNameFlags};
 
-use crate::{accounts::Accounts, agent::Agent, policy::Policy, service::Service, store::Store};
+use crate::{
+    accounts::Accounts,
+    agent::Agent,
+    policy::Policy,
+    service::Service,
+    store::{Store, Tpm},
+};
 
 /// Tacit's agent. systemd starts it; people use `tacit`.
 #[derive(Parser)]
@@ -59,6 +70,9 @@ struct Arguments {
     /// A folder whose passwd, shadow and group files stand in for the system's accounts
     #[arg(long, value_name = "DIR")]
     accounts: Option<PathBuf>,
+    /// The TPM that seals the store's key [default: /dev/tpmrm0 for the system's store, and otherwise none]
+    #[arg(long, value_name = "DEVICE")]
+    tpm: Option<PathBuf>,
     /// Only give back a display that a dead agent had taken
     #[arg(long)]
     recover: bool,
@@ -71,11 +85,12 @@ async fn main() -> anyhow::Result<()> {
         return display::recover().context("cannot give the display back");
     }
     display::block_release_signal()?;
-    // The journal adds the time.
-    tracing_subscriber::fmt().without_time().with_target(false).with_writer(std::io::stderr).init();
+    let is_the_systems = arguments.bus == Path::new(SYSTEM_BUS);
+    audit::start_logging(is_the_systems);
 
     let policy = Policy::load(arguments.config);
-    let store = Store::open(&arguments.state)?;
+    let tpm = arguments.tpm.or((arguments.state == Path::new(STATE)).then(|| "/dev/tpmrm0".into()));
+    let store = Store::open(&arguments.state, tpm.map(Tpm))?;
     let accounts = arguments.accounts.map_or(Accounts::System, Accounts::Files);
 
     let socket = std::os::unix::net::UnixStream::connect(&arguments.bus)
@@ -88,11 +103,11 @@ async fn main() -> anyhow::Result<()> {
         .await
         .with_context(|| format!("cannot take the name {NAME}. Is another tacitd running?"))?;
     // Only now is it certain that no other agent is showing its screen.
-    if arguments.bus == Path::new(SYSTEM_BUS)
-        && let Err(error) = display::recover()
-    {
+    if is_the_systems && let Err(error) = display::recover() {
         tracing::error!("The last agent's terminal could not be given back: {error}");
     }
+    tokio::spawn(agent.store.keeper.clone().consult_tpm());
+    tokio::spawn(holders::name_holders(agent.clone()));
     tokio::spawn(watchdog::feed());
     tokio::spawn(learn::take_lessons(agent.clone()));
     tokio::spawn(recall::expire_hourly(agent.clone()));

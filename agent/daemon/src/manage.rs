@@ -6,7 +6,8 @@ use tacit_protocol::Error;
 use tacit_screen::{Colour, Greeting};
 
 use crate::{
-    agent::{Agent, now},
+    accounts::Account,
+    agent::{Agent, now, unavailable},
     attempt::door_of,
     call::Call,
     polkit::Action,
@@ -14,17 +15,19 @@ use crate::{
 };
 
 impl Agent {
-    pub async fn password_accepted(&self, call: &Call, user: &str) -> Result<(), Error> {
+    /// Returns whether the user is enrolled.
+    pub async fn password_accepted(&self, call: &Call, user: &str) -> Result<bool, Error> {
         let account = self.account(user).await?;
         if !call.may_ask_about(&account) {
             return Err(Error::Denied("Only root may report another user's password.".to_owned()));
         }
-        if self.store.is_enrolled(&account) {
+        let is_enrolled = self.store.is_enrolled(&account);
+        if is_enrolled {
             let mut ledger = self.store.ledger(&account)?;
             ledger.note_password(door_of(call), now());
             self.store.write_ledger(&account, &ledger)?;
         }
-        Ok(())
+        Ok(is_enrolled)
     }
 
     /// Needs an administrator, since it also ends the wait that no password ends.
@@ -38,7 +41,6 @@ impl Agent {
         let kept = self.store.set_aside_if_damaged(&account, Record::Ledger)?;
         self.store.write_ledger(&account, &Ledger::armed(now()))?;
         self.seats.end_pauses();
-        tracing::info!(user = ?account.name, by = call.uid, "Reset");
         Ok(format!("Cleared {}'s failed tries.{}", account.name, kept.unwrap_or_default()))
     }
 
@@ -51,7 +53,7 @@ impl Agent {
     ) -> Result<String, Error> {
         /// What fits on the smallest screen.
         const MAX_CHARACTERS: usize = 40;
-        let account = self.account(user).await?;
+        let account = self.holder(user).await?;
         let Some(colour) = Colour::ALL.into_iter().find(|known| known.name().eq_ignore_ascii_case(colour))
         else {
             return Err(Error::Invalid(format!(
@@ -92,7 +94,7 @@ impl Agent {
                 restored.push(format!("{}'s {each} is as it was enrolled.", account.name));
             }
         }
-        tracing::info!(user = ?account.name, by = call.uid, "Restored {} factors", restored.len());
+        restored.iter().for_each(|sentence| call.note(sentence));
         let what = factor.map_or("enrolment", Factor::name);
         Ok(if restored.is_empty() {
             format!("{}'s {what} has learnt nothing.", account.name)
@@ -125,7 +127,7 @@ impl Agent {
             patterns.devices.retain(|takes| takes.device_id != gone);
             if !patterns.devices.is_empty() {
                 self.store.save_patterns(&account, &patterns).await?;
-                tracing::info!(user = ?account.name, by = call.uid, device = ?gone, "Removed a device");
+                call.note(format!("The pattern on {gone}."));
                 return Ok(format!("Removed {}'s pattern from {gone}.", account.name));
             }
         }
@@ -139,8 +141,27 @@ impl Agent {
         let names = enrolled.map(|factor| factor.name()).collect::<Vec<_>>().join(" and ");
         self.last_forearm.forget();
         let kept = self.store.remove(&account, factors)?;
-        tracing::info!(user = ?account.name, by = call.uid, "Removed: {names}");
+        call.note(format!("The {names}."));
         Ok(format!("Removed {}'s {names}.{kept}", account.name))
+    }
+
+    /// Only ever by an administrator's word, since a directory that is down looks just like a deleted account.
+    pub async fn remove_orphan(&self, call: &Call, user: &str, uid: u32) -> Result<String, Error> {
+        self.polkit.require(call, Action::ManageAny).await?;
+        let namesake = self.accounts.find(user).await.map_err(unavailable)?;
+        let _one_writer = self.store.writer().await;
+        let is_orphan = namesake.as_ref().is_none_or(|account| account.uid != uid);
+        if !is_orphan || !self.store.users()?.contains(&(user.to_owned(), uid)) {
+            return Err(Error::Invalid(format!(
+                "{uid}-{user} is no orphan. To list them, run: sudo tacit doctor"
+            )));
+        }
+        let kept = self.store.remove(&Account::former(user.to_owned(), uid), Factor::ALL)?;
+        // The marker goes by name alone.
+        namesake
+            .filter(|account| self.store.is_enrolled(account))
+            .inspect(|account| self.store.mark_enrolled(account));
+        Ok(format!("Removed the enrolment of {user}, whose uid was {uid}.{kept}"))
     }
 }
 

@@ -91,7 +91,7 @@ impl Agent {
         self.seats.announce_reload();
         self.last_forearm.forget();
         self.cyton.send_replace(None);
-        tracing::info!(by = call.uid, "Reloaded the policy");
+        call.note("The policy has changed.");
         Ok("The new policy is in force.".to_owned())
     }
 }

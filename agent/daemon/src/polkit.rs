@@ -74,6 +74,11 @@ impl Polkit {
         Ok(())
     }
 
+    /// Whether polkit answers, and knows Tacit's actions.
+    pub async fn probe(&self, call: &Call) -> Result<(), Error> {
+        self.ask(call, Action::ManageOwn, CheckAuthorizationFlags::empty()).await.map(drop)
+    }
+
     async fn ask(&self, call: &Call, action: Action, flags: CheckAuthorizationFlags) -> Result<bool, Error> {
         let ask = async {
             let authority =

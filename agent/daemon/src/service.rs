@@ -22,7 +22,9 @@ impl Service {
         #[zbus(header)] header: Header<'_>,
     ) -> Result<(Answer,), Error> {
         let call = self.call(bus, &header).await?;
-        Ok((self.0.check(&call, &request).await,))
+        let answer = self.0.check(&call, &request).await;
+        self.0.audit.request(&call, &request, &answer);
+        Ok((answer,))
     }
 
     async fn authenticate(
@@ -32,7 +34,9 @@ impl Service {
         #[zbus(header)] header: Header<'_>,
     ) -> Result<(Answer,), Error> {
         let call = self.call(bus, &header).await?;
-        Ok((self.0.authenticate(&call, &request).await,))
+        let answer = self.0.authenticate(&call, &request).await;
+        self.0.audit.request(&call, &request, &answer);
+        Ok((answer,))
     }
 
     async fn password_accepted(
@@ -41,7 +45,13 @@ impl Service {
         #[zbus(connection)] bus: &Connection,
         #[zbus(header)] header: Header<'_>,
     ) -> Result<(), Error> {
-        self.0.password_accepted(&self.call(bus, &header).await?, user).await
+        let call = self.call(bus, &header).await?;
+        let is_enrolled = self.0.password_accepted(&call, user).await;
+        if matches!(is_enrolled, Ok(false)) {
+            Ok(())
+        } else {
+            self.audited(&call, "password", user, is_enrolled.map(drop))
+        }
     }
 
     async fn enroll(
@@ -53,7 +63,12 @@ impl Service {
         #[zbus(header)] header: Header<'_>,
     ) -> Result<String, Error> {
         let call = self.call(bus, &header).await?;
-        self.0.enrol(&call, parse_factor(factor)?, mode, &sitting).await
+        self.audited(
+            &call,
+            "enroll",
+            &sitting.user,
+            self.0.enrol(&call, parse_factor(factor)?, mode, &sitting).await,
+        )
     }
 
     async fn record(
@@ -64,7 +79,13 @@ impl Service {
         #[zbus(connection)] bus: &Connection,
         #[zbus(header)] header: Header<'_>,
     ) -> Result<(), Error> {
-        self.0.record(&self.call(bus, &header).await?, &parse_factors(factors)?, takes, &sitting).await
+        let call = self.call(bus, &header).await?;
+        self.audited(
+            &call,
+            "record",
+            &sitting.user,
+            self.0.record(&call, &parse_factors(factors)?, takes, &sitting).await,
+        )
     }
 
     async fn verify(
@@ -76,7 +97,14 @@ impl Service {
         #[zbus(header)] header: Header<'_>,
     ) -> Result<(Answer,), Error> {
         let call = self.call(bus, &header).await?;
-        Ok((self.0.verify(&call, service, practice, &sitting).await?,))
+        let answer = self.0.verify(&call, service, practice, &sitting).await;
+        self.0.audit.verification(
+            &call,
+            if practice { "practice" } else { "verify" },
+            &sitting.user,
+            &answer,
+        );
+        Ok((answer?,))
     }
 
     async fn status(
@@ -107,7 +135,63 @@ impl Service {
         #[zbus(header)] header: Header<'_>,
     ) -> Result<String, Error> {
         let call = self.call(bus, &header).await?;
-        self.0.remove(&call, user, given(factor).map(parse_factor).transpose()?, given(device)).await
+        let factor = given(factor).map(parse_factor).transpose()?;
+        self.audited(&call, "remove", user, self.0.remove(&call, user, factor, given(device)).await)
+    }
+
+    async fn remove_orphan(
+        &self,
+        user: &str,
+        uid: u32,
+        #[zbus(connection)] bus: &Connection,
+        #[zbus(header)] header: Header<'_>,
+    ) -> Result<String, Error> {
+        let call = self.call(bus, &header).await?;
+        self.audited(&call, "remove-orphan", user, self.0.remove_orphan(&call, user, uid).await)
+    }
+
+    async fn export(
+        &self,
+        user: &str,
+        #[zbus(connection)] bus: &Connection,
+        #[zbus(header)] header: Header<'_>,
+    ) -> Result<zbus::OwnedFd, Error> {
+        let call = self.call(bus, &header).await?;
+        let bundle = self.audited(&call, "export", user, self.0.export(&call, user).await)?;
+        Ok(std::os::fd::OwnedFd::from(bundle).into())
+    }
+
+    async fn import(
+        &self,
+        user: &str,
+        bundle: zbus::OwnedFd,
+        replace: bool,
+        #[zbus(connection)] bus: &Connection,
+        #[zbus(header)] header: Header<'_>,
+    ) -> Result<String, Error> {
+        let call = self.call(bus, &header).await?;
+        self.audited(&call, "import", user, self.0.import(&call, user, bundle.into(), replace).await)
+    }
+
+    async fn health(
+        &self,
+        #[zbus(connection)] bus: &Connection,
+        #[zbus(header)] header: Header<'_>,
+    ) -> Result<String, Error> {
+        serde_json::to_string(&self.0.health(&self.call(bus, &header).await?).await?).map_err(unavailable)
+    }
+
+    async fn prospects(
+        &self,
+        user: &str,
+        service: &str,
+        profile: &str,
+        #[zbus(connection)] bus: &Connection,
+        #[zbus(header)] header: Header<'_>,
+    ) -> Result<String, Error> {
+        let call = self.call(bus, &header).await?;
+        serde_json::to_string(&self.0.prospects(&call, given(user), service, given(profile)).await?)
+            .map_err(unavailable)
     }
 
     async fn restore(
@@ -117,9 +201,9 @@ impl Service {
         #[zbus(connection)] bus: &Connection,
         #[zbus(header)] header: Header<'_>,
     ) -> Result<String, Error> {
-        self.0
-            .restore(&self.call(bus, &header).await?, user, given(factor).map(parse_factor).transpose()?)
-            .await
+        let call = self.call(bus, &header).await?;
+        let factor = given(factor).map(parse_factor).transpose()?;
+        self.audited(&call, "restore", user, self.0.restore(&call, user, factor).await)
     }
 
     async fn set_phrase(
@@ -130,7 +214,8 @@ impl Service {
         #[zbus(connection)] bus: &Connection,
         #[zbus(header)] header: Header<'_>,
     ) -> Result<String, Error> {
-        self.0.set_phrase(&self.call(bus, &header).await?, user, phrase, colour).await
+        let call = self.call(bus, &header).await?;
+        self.audited(&call, "phrase", user, self.0.set_phrase(&call, user, phrase, colour).await)
     }
 
     async fn recall_days(
@@ -149,7 +234,8 @@ impl Service {
         #[zbus(connection)] bus: &Connection,
         #[zbus(header)] header: Header<'_>,
     ) -> Result<String, Error> {
-        self.0.import_scenes(&self.call(bus, &header).await?, user, scenes.into()).await
+        let call = self.call(bus, &header).await?;
+        self.audited(&call, "recall-import", user, self.0.import_scenes(&call, user, scenes.into()).await)
     }
 
     async fn review_scenes(
@@ -158,7 +244,8 @@ impl Service {
         #[zbus(connection)] bus: &Connection,
         #[zbus(header)] header: Header<'_>,
     ) -> Result<String, Error> {
-        self.0.review_scenes(&self.call(bus, &header).await?, &sitting).await
+        let call = self.call(bus, &header).await?;
+        self.audited(&call, "recall-review", &sitting.user, self.0.review_scenes(&call, &sitting).await)
     }
 
     async fn reset(
@@ -167,7 +254,8 @@ impl Service {
         #[zbus(connection)] bus: &Connection,
         #[zbus(header)] header: Header<'_>,
     ) -> Result<String, Error> {
-        self.0.reset(&self.call(bus, &header).await?, user).await
+        let call = self.call(bus, &header).await?;
+        self.audited(&call, "reset", user, self.0.reset(&call, user).await)
     }
 
     async fn explain(
@@ -190,7 +278,8 @@ impl Service {
         #[zbus(connection)] bus: &Connection,
         #[zbus(header)] header: Header<'_>,
     ) -> Result<String, Error> {
-        self.0.reload(&self.call(bus, &header).await?).await
+        let call = self.call(bus, &header).await?;
+        self.audited(&call, "reload", "", self.0.reload(&call).await)
     }
 
     /// Sent only to the caller whose attempt or enrolment is under way.
@@ -209,6 +298,17 @@ impl Service {
 impl Service {
     async fn call(&self, bus: &Connection, header: &Header<'_>) -> Result<Call, Error> {
         Call::identify(bus, header, &self.0).await
+    }
+
+    fn audited<T>(
+        &self,
+        call: &Call,
+        action: &str,
+        user: &str,
+        result: Result<T, Error>,
+    ) -> Result<T, Error> {
+        self.0.audit.change(call, action, user, &result);
+        result
     }
 }
 

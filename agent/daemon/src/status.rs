@@ -11,7 +11,7 @@ use tacit_sensors::audio::{Bus, Card};
 
 use crate::{
     accounts::{Account, Password},
-    agent::{Agent, now, unavailable},
+    agent::{Agent, now, sentence},
     attempt::Kit,
     call::Call,
     devices::{Found, Unusable},
@@ -36,6 +36,7 @@ impl Agent {
         };
         let (in_force, error) = (self.config().is_ok(), self.policy.error());
         Ok(report::Status {
+            version: env!("CARGO_PKG_VERSION").to_owned(),
             configuration_error: error.clone().filter(|_| !in_force),
             reload_error: error.filter(|_| in_force),
             users,
@@ -75,14 +76,22 @@ impl Agent {
     async fn status_of_everyone(&self, devices: &[Found]) -> Result<Vec<report::User>, Error> {
         let mut users = Vec::new();
         for (name, uid) in self.store.users()? {
-            users.push(match self.accounts.find(&name).await.map_err(unavailable)? {
-                Some(account) if account.uid == uid => self.status_of(&account, devices).await,
-                _ => {
-                    let problems = vec![
-                        "No account has this name and uid now, so the enrolment is not used.".to_owned(),
-                    ];
-                    report::User { name, uid, problems, ..report::User::default() }
-                }
+            let unused = |problem| report::User {
+                name: name.clone(),
+                uid,
+                problems: vec![problem],
+                ..Default::default()
+            };
+            users.push(match self.accounts.find(&name).await {
+                Ok(Some(account)) if account.uid == uid => self.status_of(&account, devices).await,
+                Ok(_) => report::User {
+                    orphan: true,
+                    ..unused(format!(
+                        "No account has this name and uid now, so the enrolment is not used. \
+                     If it is gone for good, run: sudo tacit remove --orphan {uid}-{name}"
+                    ))
+                },
+                Err(error) => unused(error.to_string()),
             });
         }
         Ok(users)
@@ -94,6 +103,11 @@ impl Agent {
         if account.password != Password::Set {
             user.problems
                 .push("The account's password is locked or empty, so Tacit is off for it.".to_owned());
+        }
+        // A file that does not open is the likelier cause of a doubt, and is named below.
+        if let (Ok(_), Err(error)) = (self.store.patterns(account), self.check_holder(account)) {
+            user.problems.push(sentence(&error));
+            return user;
         }
         let patterns = self.store.patterns(account).unwrap_or_else(|error| {
             user.problems.push(error.to_string());
@@ -113,7 +127,7 @@ impl Agent {
                 syllables: None,
             });
         }
-        if !self.store.is_enrolled(account) {
+        if !self.store.is_enrolled(account) || self.store.check_key().is_err() {
             return user;
         }
         let patterns = patterns.unwrap_or_default();

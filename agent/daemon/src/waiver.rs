@@ -13,7 +13,8 @@ impl Agent {
             return None;
         }
         let waiver = self.waiver(call, request).await?;
-        tracing::info!(user = ?request.user, service = ?request.service, pid = call.pid, "Waived: {}", waiver.ground());
+        call.trail().user = Some(request.user.clone());
+        call.note(format!("The policy lets {} users by on the password.", waiver.ground()));
         Some(Answer { outcome: Outcome::Waived, message: String::new() })
     }
 

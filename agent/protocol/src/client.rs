@@ -1,7 +1,11 @@
 //! A connection to the agent that is safe inside a setuid process: it reads no environment, starts no thread, and
 //! believes only the peer whose owner it has checked. Dropping it cancels the call under way.
 
-use std::{os::fd::BorrowedFd, path::Path, time::Duration};
+use std::{
+    os::fd::{BorrowedFd, OwnedFd},
+    path::Path,
+    time::Duration,
+};
 
 use futures_util::StreamExt;
 use serde::{Serialize, de::DeserializeOwned};
@@ -183,6 +187,42 @@ impl Client {
         supposed: &[&str],
     ) -> Result<String, ClientError> {
         self.call("Explain", &(user, service, seat, supposed), drop).await
+    }
+
+    /// A list of [`crate::report::Prospect`] in JSON; of everyone who can log in if `user` is empty. Without a
+    /// `profile`, the rules apply.
+    pub async fn prospects(
+        &mut self,
+        user: &str,
+        service: &str,
+        profile: &str,
+    ) -> Result<String, ClientError> {
+        self.call("Prospects", &(user, service, profile), drop).await
+    }
+
+    /// For root: a [`crate::report::Health`] in JSON.
+    pub async fn health(&mut self) -> Result<String, ClientError> {
+        self.call("Health", &(), drop).await
+    }
+
+    /// For root: the user's enrolment, in what [`crate::read_sealed`] reads.
+    pub async fn export(&mut self, user: &str) -> Result<OwnedFd, ClientError> {
+        self.call::<zbus::OwnedFd>("Export", &(user,), drop).await.map(Into::into)
+    }
+
+    /// For root. `bundle` is what [`Self::export`] gave, [`crate::sealed`].
+    pub async fn import(
+        &mut self,
+        user: &str,
+        bundle: BorrowedFd<'_>,
+        replace: bool,
+    ) -> Result<String, ClientError> {
+        self.call("Import", &(user, zbus::Fd::from(bundle), replace), drop).await
+    }
+
+    /// Deletes an enrolment whose account is gone.
+    pub async fn remove_orphan(&mut self, user: &str, uid: u32) -> Result<String, ClientError> {
+        self.call("RemoveOrphan", &(user, uid), drop).await
     }
 
     /// Puts the configuration files in force, or says why not.

@@ -45,6 +45,22 @@ pub enum Outcome {
     Unavailable,
 }
 
+impl Outcome {
+    /// As the bus carries it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Ready => "ready",
+            Self::Granted => "granted",
+            Self::Waived => "waived",
+            Self::Verified => "verified",
+            Self::Refused => "refused",
+            Self::Off => "off",
+            Self::NotEnrolled => "not-enrolled",
+            Self::Unavailable => "unavailable",
+        }
+    }
+}
+
 /// Sent to the caller alone while its call is under way.
 #[derive(Clone, Debug, Serialize, Deserialize, Type)]
 pub struct Prompt {

@@ -1,4 +1,4 @@
-//! What `Status` and `Devices` return, as JSON, so that a field can be added without a new interface.
+//! What `Status`, `Devices`, `Health` and `Prospects` return, as JSON, so that a field can be added without a new interface.
 
 use std::fmt;
 
@@ -6,6 +6,9 @@ use serde::{Deserialize, Serialize};
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Status {
+    /// The agent's.
+    #[serde(default)]
+    pub version: String,
     /// Why the agent's configuration is not in force.
     pub configuration_error: Option<String>,
     /// Why the last reload was refused, and an earlier policy is still in force.
@@ -17,6 +20,9 @@ pub struct Status {
 pub struct User {
     pub name: String,
     pub uid: u32,
+    /// No account has this name and uid.
+    #[serde(default)]
+    pub orphan: bool,
     pub enrolments: Vec<Enrolment>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub recall: Option<Recall>,
@@ -91,6 +97,46 @@ pub struct Device {
     pub unusable: Option<String>,
 }
 
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Health {
+    pub key: KeyPlace,
+    /// Or not needed yet.
+    pub key_is_sound: bool,
+    /// Another build has been installed since the agent started.
+    pub is_replaced: bool,
+    pub findings: Vec<Finding>,
+}
+
+#[derive(Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum KeyPlace {
+    NoneYet,
+    Tpm,
+    File,
+    /// With the reason why the TPM is not used.
+    FileBesideTpm(String),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Finding {
+    pub check: String,
+    pub problem: String,
+    pub fix: String,
+}
+
+/// How one user would fare at a service.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Prospect {
+    pub user: String,
+    pub is_administrator: bool,
+    /// An attempt or a verification, since the pattern was enrolled.
+    pub has_passed: bool,
+    /// A `second-factor` line would let the password alone pass.
+    pub is_waived: bool,
+    /// The chance in one try of the owner, and of someone who knows the dots; or why no attempt could start.
+    pub odds: Result<(f64, f64), String>,
+}
+
 impl fmt::Display for Recall {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let plural = |count| if count == 1 { "" } else { "s" };
@@ -100,6 +146,21 @@ impl fmt::Display for Recall {
             count => {
                 write!(f, "enough for about {count} challenge{} of {:.1} bits", plural(count), self.bits_each)
             }
+        }
+    }
+}
+
+impl Finding {
+    pub fn new(check: &str, problem: impl Into<String>, fix: impl Into<String>) -> Self {
+        Self { check: check.to_owned(), problem: problem.into(), fix: fix.into() }
+    }
+
+    /// From an error that gives its cause in a first sentence, and the next step in the rest.
+    pub fn from_sentences(check: &str, text: &str) -> Self {
+        let is_in_quotes = |end: usize| text[..end].matches('"').count() % 2 == 1;
+        match text.match_indices(". ").find(|&(end, _)| !is_in_quotes(end)) {
+            Some((end, _)) => Self::new(check, &text[..=end], &text[end + 2..]),
+            None => Self::new(check, text, "Put that right, and run: sudo tacit doctor"),
         }
     }
 }

@@ -12,7 +12,7 @@ use tacit_sensors::file::{FileError, read_text};
 
 pub const FOLDER: &str = "/etc/tacit";
 const MAIN: &str = "tacit.toml";
-const DROP_INS: &str = "tacit.d";
+pub const DROP_INS: &str = "tacit.d";
 /// Some ten thousand rules.
 const MAX_BYTES: u64 = 1 << 20;
 

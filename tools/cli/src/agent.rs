@@ -11,9 +11,12 @@ use nix::{
     sys::signal::{Signal, kill},
     unistd::{Pid, geteuid},
 };
-use tacit_protocol::{Client, ClientError};
+use tacit_protocol::{
+    Client, ClientError,
+    report::{Prospect, Status},
+};
 
-use crate::Global;
+use crate::{Global, exit::denied};
 
 /// No password is waiting on us, so a busy machine is given time.
 const PATIENCE: Duration = Duration::from_secs(10);
@@ -49,6 +52,22 @@ pub fn ask<T>(
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     Ok(runtime
         .block_on(async { call(&mut Client::connect(global.bus.as_deref(), PATIENCE).await?).await })?)
+}
+
+/// Of everyone, if `user` is empty.
+pub fn status(user: &str, global: &Global) -> anyhow::Result<Status> {
+    Ok(serde_json::from_str(&ask(global, async |agent| agent.status(user).await)?)?)
+}
+
+pub fn prospects(user: &str, service: &str, profile: &str, global: &Global) -> anyhow::Result<Vec<Prospect>> {
+    Ok(serde_json::from_str(&ask(global, async |agent| agent.prospects(user, service, profile).await)?)?)
+}
+
+pub fn require_root(verb: &str) -> anyhow::Result<()> {
+    geteuid()
+        .is_root()
+        .then_some(())
+        .ok_or_else(|| denied(format!("Only root may {verb}. Run the command with sudo.")))
 }
 
 /// Lets polkit ask for a password on this terminal, where no desktop dialog would.

@@ -1,3 +1,4 @@
+use tacit_factors::Factor;
 use tacit_protocol::report::Device;
 
 use crate::{
@@ -6,9 +7,22 @@ use crate::{
     output::{self, line},
 };
 
+pub fn list(global: &Global) -> anyhow::Result<Vec<Device>> {
+    Ok(serde_json::from_str(&agent::ask(global, async |agent| agent.devices().await)?)?)
+}
+
+/// What it can record, unless it cannot be used.
+pub fn factor_of(device: &Device) -> Option<Factor> {
+    let factor = match &device.kind[..] {
+        "microphone" => Factor::Voice,
+        "EMG board" => Factor::Emg,
+        _ => Factor::Pattern,
+    };
+    device.unusable.is_none().then_some(factor)
+}
+
 pub fn run(global: &Global) -> anyhow::Result<Exit> {
-    let devices: Vec<Device> =
-        serde_json::from_str(&agent::ask(global, async |agent| agent.devices().await)?)?;
+    let devices = list(global)?;
     if global.json {
         output::json(&devices)?;
         return Ok(Exit::Done);

@@ -1,4 +1,4 @@
-use std::io::{IsTerminal, stderr, stdin};
+use std::io::{self, IsTerminal, stderr};
 
 use tacit_factors::Factor;
 use tacit_protocol::{EnrollMode, Sitting};
@@ -10,6 +10,7 @@ use crate::{
     output,
     prompter::Prompter,
     sitting::Where,
+    terminal,
 };
 
 const ABOUT_THE_TONE: &str = "\
@@ -67,28 +68,36 @@ pub fn run(arguments: &Arguments, global: &Global) -> anyhow::Result<Exit> {
         "--syllable, --tone and --no-tone go with: tacit enroll voice"
     );
     let sitting = arguments.place.sitting()?;
-    let (tone, watched) = (arguments.agrees_to_tone()?, Some(stderr().is_terminal()));
-    let sitting = Sitting { syllable: arguments.syllable.clone(), tone, watched, ..sitting };
+    let sitting =
+        Sitting { syllable: arguments.syllable.clone(), tone: arguments.agrees_to_tone()?, ..sitting };
     let _prompt = PasswordPrompt::offer(global);
-    let stored = agent::ask(global, async |agent| {
+    output::done(&take(arguments.factor, mode, &sitting, global)?, global)
+}
+
+/// Returns the agent's sentence on what it stored.
+pub fn take(factor: Factor, mode: EnrollMode, sitting: &Sitting, global: &Global) -> anyhow::Result<String> {
+    let sitting = Sitting { watched: Some(stderr().is_terminal()), ..sitting.clone() };
+    agent::ask(global, async |agent| {
         let prompter = Prompter::default();
         let (show, meter) = (|prompt| prompter.show(prompt), |levels| prompter.meter(levels));
-        agent.enroll(arguments.factor.name(), mode, &sitting, show, meter).await
-    })?;
-    output::done(&stored, global)
+        agent.enroll(factor.name(), mode, &sitting, show, meter).await
+    })
+}
+
+/// `None` if there is nobody to ask.
+pub fn ask_about_tone() -> io::Result<Option<bool>> {
+    terminal::is_attended()
+        .then(|| terminal::agrees(&format!("{ABOUT_THE_TONE}\nMay Tacit play it?")))
+        .transpose()
 }
 
 impl Arguments {
     /// `None` leaves an earlier answer standing, and without one means no.
-    fn agrees_to_tone(&self) -> anyhow::Result<Option<bool>> {
-        if self.tone || self.no_tone {
-            return Ok(Some(self.tone));
+    fn agrees_to_tone(&self) -> io::Result<Option<bool>> {
+        match self {
+            Self { tone: true, .. } | Self { no_tone: true, .. } => Ok(Some(self.tone)),
+            Self { factor: Factor::Voice, add: false, .. } => ask_about_tone(),
+            _ => Ok(None),
         }
-        if self.factor != Factor::Voice || self.add || !stdin().is_terminal() {
-            return Ok(None);
-        }
-        eprint!("{ABOUT_THE_TONE}\nMay Tacit play it? [y/N] ");
-        let answer = stdin().lines().next().transpose()?.unwrap_or_default();
-        Ok(Some(["y", "yes"].contains(&answer.trim().to_lowercase().as_str())))
     }
 }

@@ -6,13 +6,14 @@ use crate::output;
 
 pub const HELP: &str = "\
 Examples:
-  tacit enroll               Enrol your own pattern
+  sudo tacit setup           Enrol, and turn Tacit on
+  sudo tacit doctor          Find out why it does not work
   tacit verify --practice    Try it, at no cost
   tacit status               See where Tacit is on for you
 
 Exit status:
   0  done
-  1  not recognised, or the strokes were refused
+  1  not recognised, or the strokes were refused; doctor found a problem; disable left a line
   2  a bad command line or file
   3  unavailable: no agent, device or enrolment, or Tacit is off
   4  not allowed";
@@ -46,4 +47,8 @@ impl Exit {
             Some(_) => Self::Unavailable,
         }
     }
+}
+
+pub fn denied(sentences: String) -> anyhow::Error {
+    ClientError::Agent(Error::Denied(sentences)).into()
 }

@@ -2,11 +2,16 @@
 #![forbid(unsafe_code)]
 
 mod agent;
+mod backup;
 mod devices;
+mod doctor;
 mod enroll;
 mod exit;
 mod footage;
+mod generate;
 mod inspect;
+mod log;
+mod machine;
 mod manage;
 mod measure;
 mod output;
@@ -15,8 +20,12 @@ mod policy;
 mod prompter;
 mod recall;
 mod record;
+mod services;
+mod setup;
 mod sitting;
 mod status;
+mod systemd;
+mod terminal;
 mod verify;
 
 use std::{path::PathBuf, process::ExitCode};
@@ -48,6 +57,14 @@ struct Global {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Find the devices, enrol, pass once, and choose where Tacit is on
+    Setup(setup::Arguments),
+    /// Turn Tacit on for sudo, a login screen or a locker
+    Enable(services::enable::Arguments),
+    /// Take Tacit's lines out of PAM
+    Disable(services::disable::Arguments),
+    /// Look for anything that keeps Tacit from working, and say how to fix it
+    Doctor(doctor::Arguments),
     /// Teach Tacit your pattern, your voice or your forearm
     #[command(visible_alias = "enrol")]
     Enroll(enroll::Arguments),
@@ -71,6 +88,12 @@ enum Command {
     /// Check, explain or reload the policy
     #[command(subcommand)]
     Policy(policy::Command),
+    /// Show who asked for what, the outcome and why
+    Log(log::Arguments),
+    /// Save enrolments to an encrypted file, for a backup or a new machine
+    Export(backup::export::Arguments),
+    /// Bring back enrolments from such a file
+    Import(backup::import::Arguments),
     /// Save takes from the sensors as files, to measure Tacit on your own people
     Record(record::Arguments),
     /// Describe recordings
@@ -79,6 +102,9 @@ enum Command {
     Eval(measure::Eval),
     /// Fit a matcher's constants to corpora
     Fit(measure::FitArgs),
+    /// Write the manual pages and the shells' completions
+    #[command(hide = true)]
+    Generate(generate::Arguments),
     /// The child that decodes photos and video
     #[command(hide = true)]
     Decode(footage::decoder::Arguments),
@@ -87,6 +113,14 @@ enum Command {
 fn main() -> ExitCode {
     let Arguments { command, global } = Arguments::parse();
     let result = match &command {
+        Command::Setup(arguments) => setup::run(arguments, &global),
+        Command::Enable(arguments) => services::enable::run(arguments, &global),
+        Command::Disable(arguments) => services::disable::run(arguments, &global),
+        Command::Doctor(arguments) => doctor::run(arguments, &global),
+        Command::Log(arguments) => log::run(arguments, &global),
+        Command::Export(arguments) => backup::export::run(arguments, &global),
+        Command::Import(arguments) => backup::import::run(arguments, &global),
+        Command::Generate(arguments) => generate::run(arguments),
         Command::Enroll(arguments) => enroll::run(arguments, &global),
         Command::Verify(arguments) => verify::run(arguments, &global),
         Command::Status(arguments) => status::run(arguments, &global),

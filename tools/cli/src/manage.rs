@@ -4,7 +4,7 @@ use crate::{
     Global,
     agent::{self, PasswordPrompt, User},
     exit::Exit,
-    output,
+    output, terminal,
 };
 
 #[derive(clap::Args)]
@@ -13,13 +13,21 @@ Examples:
   tacit remove                               Everything that you have enrolled
   tacit remove voice                         Only your voice
   tacit remove pattern --device 'Wacom Pen'  Only that device's strokes
-  sudo tacit remove --user bob")]
+  sudo tacit remove --user bob
+  sudo tacit remove --orphan 1001-carol      That of an account which is gone
+  sudo tacit remove --all                    Everyone's, as after a lost key")]
 pub struct RemoveArguments {
     /// What to remove: pattern, which takes emg with it, emg, voice or recall [default: everything]
     factor: Option<Factor>,
     /// Remove this device's takes alone, by the name or id that `tacit status` shows
     #[arg(long, value_name = "NAME", value_parser = clap::builder::NonEmptyStringValueParser::new())]
     device: Option<String>,
+    /// Remove the enrolment of an account that is gone, as `tacit doctor` names it
+    #[arg(long, value_name = "UID-NAME", value_parser = orphan, conflicts_with_all = ["factor", "device", "user", "all"])]
+    orphan: Option<(u32, String)>,
+    /// Remove everyone's enrolments
+    #[arg(long, conflicts_with_all = ["factor", "device", "user"])]
+    all: bool,
     #[command(flatten)]
     user: User,
 }
@@ -60,7 +68,42 @@ pub fn remove(arguments: &RemoveArguments, global: &Global) -> anyhow::Result<Ex
     let (user, factor) = (arguments.user.name()?, arguments.factor.map_or("", Factor::name));
     let device = arguments.device.as_deref().unwrap_or_default();
     let _prompt = PasswordPrompt::offer(global);
-    output::done(&agent::ask(global, async |agent| agent.remove(&user, factor, device).await)?, global)
+    let removed = match &arguments.orphan {
+        Some((uid, name)) => agent::ask(global, async |agent| agent.remove_orphan(name, *uid).await)?,
+        None if arguments.all => remove_everyone(global)?,
+        None => agent::ask(global, async |agent| agent.remove(&user, factor, device).await)?,
+    };
+    output::done(&removed, global)
+}
+
+fn remove_everyone(global: &Global) -> anyhow::Result<String> {
+    agent::require_root("remove everyone's enrolments")?;
+    let users = agent::status("", global)?.users;
+    if users.is_empty() {
+        return Ok("Nobody is enrolled.".to_owned());
+    }
+    let question = || {
+        format!(
+            "Remove the enrolments of {}?",
+            Vec::from_iter(users.iter().map(|user| &user.name[..])).join(", ")
+        )
+    };
+    anyhow::ensure!(!terminal::is_attended() || terminal::agrees(&question())?, "Nothing has changed.");
+    agent::ask(global, async |agent| {
+        let mut removed = Vec::new();
+        for user in &users {
+            removed.push(match user.orphan {
+                true => agent.remove_orphan(&user.name, user.uid).await?,
+                false => agent.remove(&user.name, "", "").await?,
+            });
+        }
+        Ok(removed.join("\n"))
+    })
+}
+
+fn orphan(text: &str) -> Result<(u32, String), &'static str> {
+    let parts = text.split_once('-').and_then(|(uid, name)| Some((uid.parse().ok()?, name.to_owned())));
+    parts.ok_or("give the uid, a hyphen and the name, as in 1001-carol")
 }
 
 pub fn reset(arguments: &ResetArguments, global: &Global) -> anyhow::Result<Exit> {

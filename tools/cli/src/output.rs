@@ -27,3 +27,12 @@ pub fn done(message: &str, global: &Global) -> anyhow::Result<Exit> {
     if global.json { json(&serde_json::json!({ "message": message })) } else { line(message) }?;
     Ok(Exit::Done)
 }
+
+/// Text from a file or a device, which must not steer the terminal.
+pub fn harmless(text: &str) -> String {
+    let shown = |letter: char| match letter {
+        '"' | '\'' | '\\' => letter.to_string(),
+        _ => letter.escape_debug().to_string(),
+    };
+    text.chars().map(shown).collect()
+}

@@ -27,8 +27,7 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments, global: &Global) -> anyhow::Result<Exit> {
     let user = if arguments.all { String::new() } else { arguments.user.name()? };
     let _prompt = (arguments.all || arguments.user.is_named()).then(|| PasswordPrompt::offer(global));
-    let status: report::Status =
-        serde_json::from_str(&agent::ask(global, async |agent| agent.status(&user).await)?)?;
+    let status = agent::status(&user, global)?;
     if global.json {
         output::json(&status)?;
     } else {

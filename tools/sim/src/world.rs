@@ -240,6 +240,11 @@ impl World {
         {
             command.arg(option).arg(self.path(name));
         }
+        // A test may put a stand-in for systemd-creds there, and a file for its TPM.
+        if self.path("tpm").exists() {
+            command.arg("--tpm").arg(self.path("tpm/device"));
+            command.env("PATH", format!("{}:/usr/bin:/bin", self.path("tpm").display()));
+        }
         command
             .stdout(Stdio::null())
             .stderr(File::options().create(true).append(true).open(self.path("agent.log"))?);

@@ -1,13 +1,16 @@
 //! The account database.
 
 mod groups;
+mod marks;
 mod shadow;
 
 use std::{
     fs, io,
     path::{Path, PathBuf},
+    process::Command,
 };
 
+pub use marks::Marks;
 use tacit_policy::Person;
 use zeroize::Zeroizing;
 
@@ -28,6 +31,7 @@ pub struct Account {
     pub name: String,
     pub uid: u32,
     pub password: Password,
+    pub marks: Marks,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,7 +46,42 @@ pub enum Password {
 #[error("The account database does not answer: {0}.")]
 pub struct AccountsError(#[from] io::Error);
 
+impl Account {
+    /// Enough to name an enrolment in the store, and no proof that the account exists.
+    pub fn former(name: String, uid: u32) -> Self {
+        Self { name, uid, password: Password::Locked, marks: Marks::default() }
+    }
+
+    /// `field` is passwd's, and `list` the file that has the local accounts.
+    fn new(name: String, uid: u32, field: &[u8], shadow: Option<&[u8]>, list: &Path) -> Self {
+        let password = Password::of(field, shadow);
+        let hash = if field == b"x" { shadow } else { Some(field) }.filter(|_| password == Password::Set);
+        Self { marks: Marks::new(&name, hash, list), name, uid, password }
+    }
+}
+
 impl Accounts {
+    /// Everyone whom the database lists with a shell, and with a password that works or is kept elsewhere.
+    pub async fn people(&self) -> Result<Vec<Account>, AccountsError> {
+        /// `UID_MIN` on every distribution of today.
+        const FIRST_PERSON: u32 = 1000;
+        let listing = self.ask(|accounts| match accounts {
+            Self::System => Ok(Command::new("getent").arg("passwd").output()?.stdout),
+            Self::Files(folder) => fs::read(folder.join("passwd")),
+        });
+        let mut people = Vec::new();
+        for line in String::from_utf8_lossy(&listing.await?).lines() {
+            let [name, field, .., shell] = line.split(':').collect::<Vec<_>>()[..] else { continue };
+            if !shell.ends_with("/nologin") && !shell.ends_with("/false") {
+                let can_log_in = |account: &Account| {
+                    account.password != Password::Locked || (field != "x" && account.uid >= FIRST_PERSON)
+                };
+                people.extend(self.find(name).await?.filter(can_log_in));
+            }
+        }
+        Ok(people)
+    }
+
     pub async fn find(&self, name: &str) -> Result<Option<Account>, AccountsError> {
         if name.len() > MAX_NAME_BYTES {
             return Ok(None);
@@ -90,12 +129,9 @@ impl Accounts {
 
 fn in_system(name: &str) -> io::Result<Option<Account>> {
     let Some(user) = nix::unistd::User::from_name(name)? else { return Ok(None) };
-    let password = shadow::password(&user.name)?;
-    Ok(Some(Account {
-        password: Password::of(user.passwd.as_bytes(), password),
-        name: user.name,
-        uid: user.uid.as_raw(),
-    }))
+    let (hidden, field) = (shadow::hash(&user.name)?, user.passwd.as_bytes());
+    let hidden = hidden.as_ref().map(|hash| &hash[..]);
+    Ok(Some(Account::new(user.name, user.uid.as_raw(), field, hidden, Path::new("/etc/passwd"))))
 }
 
 fn in_files(folder: &Path, name: &str) -> io::Result<Option<Account>> {
@@ -107,9 +143,9 @@ fn in_files(folder: &Path, name: &str) -> io::Result<Option<Account>> {
     else {
         return Ok(None);
     };
-    let hidden = entry(&shadow, name).and_then(|fields| Some(Password::of_hash(fields.get(1)?.as_bytes())));
+    let hidden = entry(&shadow, name).and_then(|fields| Some(fields.get(1)?.as_bytes()));
     let uid = uid.parse().map_err(io::Error::other)?;
-    Ok(Some(Account { name: name.to_owned(), uid, password: Password::of(field.as_bytes(), hidden) }))
+    Ok(Some(Account::new(name.to_owned(), uid, field.as_bytes(), hidden, &folder.join("passwd"))))
 }
 
 fn entry<'a>(file: &'a str, name: &str) -> Option<Vec<&'a str>> {
@@ -118,8 +154,12 @@ fn entry<'a>(file: &'a str, name: &str) -> Option<Vec<&'a str>> {
 
 impl Password {
     /// As pam_unix reads them: passwd's field, unless that points to shadow's.
-    fn of(passwd_field: &[u8], shadow: Option<Self>) -> Self {
-        if passwd_field == b"x" { shadow.unwrap_or(Self::Locked) } else { Self::of_hash(passwd_field) }
+    fn of(passwd_field: &[u8], shadow: Option<&[u8]>) -> Self {
+        if passwd_field == b"x" {
+            shadow.map_or(Self::Locked, Self::of_hash)
+        } else {
+            Self::of_hash(passwd_field)
+        }
     }
 
     fn of_hash(hash: &[u8]) -> Self {
@@ -152,8 +192,11 @@ mod tests {
             ("x", None, Password::Locked),
             ("*", Some(hash), Password::Locked),
         ] {
-            let hidden = shadow.map(|hash| Password::of_hash(hash.as_bytes()));
-            assert_eq!(Password::of(field.as_bytes(), hidden), expected, "{field} {shadow:?}");
+            assert_eq!(
+                Password::of(field.as_bytes(), shadow.map(str::as_bytes)),
+                expected,
+                "{field} {shadow:?}"
+            );
         }
     }
 }

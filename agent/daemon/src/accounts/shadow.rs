@@ -10,12 +10,10 @@ use std::{
 
 use zeroize::Zeroizing;
 
-use super::Password;
-
 /// Far above any entry: a name, a hash and seven numbers.
 const BUFFER_BYTES: usize = 16 << 10;
 
-pub(super) fn password(name: &str) -> io::Result<Option<Password>> {
+pub(super) fn hash(name: &str) -> io::Result<Option<Zeroizing<Vec<u8>>>> {
     let name = CString::new(name)?;
     let mut entry = MaybeUninit::uninit();
     let mut buffer = Zeroizing::new(vec![0; BUFFER_BYTES]);
@@ -30,5 +28,5 @@ pub(super) fn password(name: &str) -> io::Result<Option<Password>> {
     // SAFETY: `found` is null or points to `entry`, filled in.
     let hash = unsafe { found.as_ref() }.map(|entry| entry.sp_pwdp).filter(|hash| !hash.is_null());
     // SAFETY: the hash is a C string in `buffer`.
-    Ok(hash.map(|hash| Password::of_hash(unsafe { CStr::from_ptr(hash) }.to_bytes())))
+    Ok(hash.map(|hash| Zeroizing::new(unsafe { CStr::from_ptr(hash) }.to_bytes().to_vec())))
 }

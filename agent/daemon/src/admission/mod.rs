@@ -6,7 +6,7 @@ mod process;
 use tacit_protocol::{Error, Request};
 
 use self::process::Process;
-pub use self::process::command_line;
+pub use self::process::{command_line, describe};
 use crate::{
     accounts::Account,
     agent::{Agent, unavailable},

@@ -53,6 +53,13 @@ pub fn command_line(call: &Call, name: &str) -> Option<Vec<String>> {
     Some(named(line.strip_suffix('\0')?, name))
 }
 
+/// What a process calls itself, and who logged in to start it.
+pub fn describe(pid: u32) -> (Option<String>, Option<u32>) {
+    let login_uid =
+        read(pid, "loginuid").ok().and_then(|uid| uid.parse().ok()).filter(|&uid| uid != u32::MAX);
+    (read(pid, "comm").ok().map(|name| name.trim_end().to_owned()), login_uid)
+}
+
 /// sudo takes one thing from what it is called: a name that ends in "edit" makes it write to its arguments.
 fn named(line: &str, service: &str) -> Vec<String> {
     let mut words = line.split('\0');

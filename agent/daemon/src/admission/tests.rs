@@ -1,5 +1,4 @@
 use super::*;
-use crate::accounts::Password;
 
 const ALICE: u32 = 1000;
 const BOB: u32 = 1001;
@@ -58,7 +57,7 @@ impl Case {
             .zip(actives)
             .map(|(n, active)| Seat { id: format!("seat{n}"), active: active.clone() })
             .collect();
-        let alice = Account { name: "alice".to_owned(), uid: ALICE, password: Password::Set };
+        let alice = Account::former("alice".to_owned(), ALICE);
         self.origin(seats).admit(&alice, |_| self.other_users).map(|caller| caller.seat)
     }
 

@@ -2,7 +2,7 @@
 
 use futures_util::future::OptionFuture;
 use tacit_factors::{Factor, emg::Take, pattern::Drawn};
-use tacit_policy::{Plan, Tally};
+use tacit_policy::{Judgement, Plan, Tally};
 use tacit_protocol::Error;
 
 use super::Attempt;
@@ -19,6 +19,20 @@ pub struct Tried {
     /// Why a factor fell short. They would coach an impostor, so they are only for practice and the log.
     pub findings: Vec<String>,
     pub candidates: Candidates,
+}
+
+impl Tried {
+    /// For the audit trail.
+    pub fn reason(&self) -> String {
+        let heard = Factor::ALL.iter().filter(|&&factor| self.tally.counted(factor).is_some());
+        let heard = Vec::from_iter(heard.map(|factor| factor.name())).join(" and ");
+        let judgement = match self.tally.judge() {
+            Judgement::Passed => format!("Recognised by {heard}."),
+            Judgement::WrongDots => "The wrong shape.".to_owned(),
+            Judgement::WeakEvidence => format!("Too little evidence from {heard}."),
+        };
+        [&[judgement], &self.advice[..], &self.findings].concat().join(" ")
+    }
 }
 
 impl Attempt<'_> {

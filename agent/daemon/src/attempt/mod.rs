@@ -62,7 +62,7 @@ impl Agent {
         }
         match self.prepare(call, request).await {
             Ok(_) => Answer { outcome: Outcome::Ready, message: String::new() },
-            Err(stop) => stop.into_answer(request),
+            Err(stop) => stop.into_answer(call),
         }
     }
 
@@ -70,7 +70,7 @@ impl Agent {
         if let Some(waived) = self.waive(call, request).await {
             return waived;
         }
-        self.run(call, request).await.unwrap_or_else(|stop| stop.into_answer(request))
+        self.run(call, request).await.unwrap_or_else(|stop| stop.into_answer(call))
     }
 
     async fn run(&self, call: &Call, request: &Request) -> Result<Answer, Stop> {
@@ -92,14 +92,18 @@ impl Agent {
             }
         };
         let approval = Approval { attempt: &attempt, call, request };
-        let answer = self.answer_at(seat, call, approval.run(seat, &devices, look)).await?;
-        tracing::info!(user = ?attempt.account.name, service = ?request.service, pid = call.pid, "{:?}", answer.outcome);
-        Ok(answer)
+        Ok(self.answer_at(seat, call, approval.run(seat, &devices, look)).await?)
     }
 
     async fn prepare(&self, call: &Call, request: &Request) -> Result<Admitted<'_>, Stop> {
         let mut admitted = self.admit(call, request).await?;
         let Admitted { attempt, caller, .. } = &mut admitted;
+        call.trail().seat = Some(caller.seat().to_owned());
+        call.trail().profile = Some(attempt.rule.profile.name().to_owned());
+        // Beside the password an enrolment lets nobody in, and a doubt would shut its owner out.
+        if attempt.door != Door::SecondFactor {
+            self.check_holder(&attempt.account)?;
+        }
         attempt.equip(caller.seat())?;
         attempt.check_armed()?;
         if caller.is_at_login_screen()
@@ -146,6 +150,7 @@ impl Agent {
     async fn enrolled(&self, call: &Call, request: &Request) -> Result<Enrolled, Stop> {
         let account =
             self.accounts.find(&request.user).await.map_err(|error| Stop::Quietly(error.to_string()))?;
+        call.trail().user = account.as_ref().map(|account| account.name.clone());
         // With an empty password, an empty answer is the password and must reach the next module.
         let account = account
             .filter(|account| {
@@ -210,6 +215,7 @@ impl Attempt<'_> {
         if let Some(grant) = grant {
             ledger.refund(&grant);
             self.agent.store.write_ledger(&self.account, &ledger)?;
+            self.agent.store.set_passed(&self.account, true);
             return Ok(Answer { outcome: Outcome::Granted, message: String::new() });
         }
         let next = match ledger.tries_left(self.door, &self.agent.lockout(), now()) {
@@ -223,17 +229,15 @@ impl Attempt<'_> {
 }
 
 impl Stop {
-    fn into_answer(self, request: &Request) -> Answer {
+    fn into_answer(self, call: &Call) -> Answer {
         let (outcome, shown, cause) = match self {
-            // Not logged: what was typed as a user's name may be a password.
             Self::NotEnrolled => return Answer { outcome: Outcome::NotEnrolled, message: String::new() },
             Self::Quietly(cause) => (Outcome::Unavailable, false, cause),
             Self::Off(off) => (Outcome::Off, true, off.to_string()),
             Self::Because(Error::Refused(cause)) => (Outcome::Refused, true, cause),
             Self::Because(error) => (Outcome::Unavailable, true, sentence(&error)),
         };
-        let service: String = request.service.chars().take(64).collect();
-        tracing::info!(user = ?request.user, ?service, "{outcome:?}: {cause}");
+        call.note(&cause);
         Answer { outcome, message: if shown { cause } else { String::new() } }
     }
 }

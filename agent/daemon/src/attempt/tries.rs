@@ -144,9 +144,7 @@ impl<'a> Tries<'a> {
         tried.advice.extend(
             self.usable.absent.iter().filter(|(factor, _)| missed(*factor)).map(|(_, why)| why.clone()),
         );
-        if !tried.findings.is_empty() {
-            tracing::info!(user = ?attempt.account.name, "{}", tried.findings.join(" "));
-        }
+        capture.call().note(tried.reason());
         Ok(tried)
     }
 

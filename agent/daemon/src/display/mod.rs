@@ -3,6 +3,7 @@
 //! One thread owns them from start to end, since a mode set can block for longer than the agent may be silent.
 //! Nothing that happens to a call can then leave them taken.
 
+mod examine;
 mod output;
 mod owner;
 mod renderer;

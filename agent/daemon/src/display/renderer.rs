@@ -27,6 +27,10 @@ pub(super) struct Renderer {
     panel: Panel,
 }
 
+pub(super) fn program() -> io::Result<std::path::PathBuf> {
+    Ok(std::env::current_exe()?.with_file_name("tacit-screen"))
+}
+
 impl Renderer {
     pub(super) fn start(panel: Panel, uid: Option<u32>) -> io::Result<Self> {
         let frame = File::from(memfd_create(c"frame", MFdFlags::MFD_CLOEXEC | MFdFlags::MFD_ALLOW_SEALING)?);
@@ -36,7 +40,7 @@ impl Renderer {
             FcntlArg::F_ADD_SEALS(SealFlag::F_SEAL_GROW | SealFlag::F_SEAL_SHRINK | SealFlag::F_SEAL_SEAL),
         )?;
         let (socket, theirs) = UnixStream::pair()?;
-        let mut command = Command::new(std::env::current_exe()?.with_file_name("tacit-screen"));
+        let mut command = Command::new(program()?);
         command
             .arg("--serve")
             .env_clear()

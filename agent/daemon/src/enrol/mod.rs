@@ -40,7 +40,7 @@ impl Agent {
         mode: EnrollMode,
         sitting: &Sitting,
     ) -> Result<String, Error> {
-        let account = &self.account(&sitting.user).await?;
+        let account = &self.holder(&sitting.user).await?;
         let sent = Sent::from(sitting, call)?;
         if let Some(other) = sent.factors().into_iter().find(|&sent| sent != factor) {
             return Err(Error::Invalid(format!("Those are recordings for: tacit enroll {other}")));
@@ -50,16 +50,15 @@ impl Agent {
             _ => self.seat_for(sitting, account, call).await?,
         };
         let enrolling = Enrolling { agent: self, call, account, mode, sitting, seat };
-        let stored = match factor {
+        call.note(format!("{mode:?}: {factor}."));
+        match factor {
             Factor::Pattern => enrolling.pattern(sent.strokes).await,
             Factor::Emg => enrolling.forearm(sent.signals).await,
             Factor::Voice => enrolling.voice(sent.sounds).await,
             Factor::Recall => Err(Error::Invalid(format!(
                 "Recall is enrolled from a wearable camera's footage. {HOW_TO_IMPORT}"
             ))),
-        }?;
-        tracing::info!(user = ?account.name, by = call.uid, "Enrolled {factor}: {mode:?}");
-        Ok(stored)
+        }
     }
 }
 
@@ -94,6 +93,10 @@ impl Enrolling<'_> {
         let mut ledger = if new_secret { Ledger::armed(now()) } else { agent.store.ledger(account)? };
         ledger.note_password(Door::Root, now());
         agent.store.write_ledger_durably(account, ledger).await?;
+        agent.store.confirm_holder(account);
+        if new_secret {
+            agent.store.set_passed(account, false);
+        }
         agent.store.mark_enrolled(account);
         Ok(())
     }

@@ -44,16 +44,14 @@ impl Agent {
         takes: u32,
         sitting: &Sitting,
     ) -> Result<(), Error> {
-        if !call.is_root() {
-            return Err(Error::Denied("Only root may record. Run the command with sudo.".to_owned()));
-        }
+        call.require_root("record")?;
         if !(1..=MAX_TAKES).contains(&takes) {
             return Err(Error::Invalid(format!("Ask for 1 to {MAX_TAKES} takes.")));
         }
         let account = &self.account(&sitting.user).await?;
         let seat = &self.seat_for(sitting, account, call).await?;
         let sitting = Enrolling { agent: self, call, account, mode: EnrollMode::New, sitting, seat };
-        tracing::info!(by = call.uid, pid = call.pid, ?seat, "Recording {takes} takes");
+        call.note(format!("Up to {takes} takes at {seat}."));
         self.alone_at(seat, call, sitting.send_takes(factors, takes)).await
     }
 }

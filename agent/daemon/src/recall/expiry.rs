@@ -10,7 +10,7 @@ use tacit_protocol::Error;
 
 use super::calendar;
 use crate::{
-    accounts::{Account, Password},
+    accounts::Account,
     agent::{Agent, sentence},
     memory,
     store::Record,
@@ -20,6 +20,7 @@ const HOUR: Duration = Duration::from_secs(3600);
 const GLANCE: Duration = Duration::from_secs(120);
 
 pub async fn expire_hourly(agent: Arc<Agent>) {
+    agent.store.keeper.ready().await;
     loop {
         // By the store's own names, so that a deleted account's pictures go too.
         let users = agent
@@ -27,7 +28,7 @@ pub async fn expire_hourly(agent: Arc<Agent>) {
             .users_with(&[Record::Takes(Factor::Recall), Record::Asked])
             .unwrap_or_default()
             .into_iter();
-        let accounts = users.map(|(name, uid)| Account { name, uid, password: Password::Set });
+        let accounts = users.map(|(name, uid)| Account::former(name, uid));
         for account in accounts {
             if let Err(error) = agent.expire_scenes(&account).await {
                 tracing::warn!(user = ?account.name, "Old scenes may remain: {}", sentence(&error));

@@ -1,15 +1,13 @@
 //! `tacit recall import` and `record`. The caller has decoded the footage; only pixels and times arrive here.
 
-use std::{fs::File, os::fd::OwnedFd, os::unix::fs::FileExt};
+use std::{io, os::fd::OwnedFd};
 
-use nix::fcntl::{FcntlArg, SealFlag, fcntl};
 use ring::digest::{SHA256, digest};
 use tacit_factors::recall::{
     Look, Picture, Scene,
     challenge::{Album, Merged, PictureId, Pool},
 };
-use tacit_protocol::Error;
-use zeroize::Zeroizing;
+use tacit_protocol::{Error, read_sealed};
 
 use super::{calendar, plural};
 use crate::{
@@ -27,7 +25,7 @@ type Sent = Vec<Scene<(PictureId, Picture)>>;
 impl Agent {
     /// Whoever supplies footage knows the answers. It leaves the lockout alone, since root may import on a timer.
     pub async fn import_scenes(&self, call: &Call, user: &str, scenes: OwnedFd) -> Result<String, Error> {
-        let account = &self.account(user).await?;
+        let account = &self.holder(user).await?;
         self.polkit.require(call, Action::on(account, call)).await?;
         // One at a time, which bounds the memory that imports take.
         let _one_writer = self.store.writer().await;
@@ -67,7 +65,8 @@ impl Agent {
         }
         self.shelve(account, album, asked).await?;
         self.store.mark_enrolled(account);
-        tracing::info!(user = ?account.name, by = call.uid, "Imported {}", plural(new, "scene"));
+        self.check_holder(account)?;
+        call.note(format!("{}.", plural(new, "new scene")));
 
         let known = (known > 0).then(|| format!(" {known} had been imported before."));
         let stale = (stale > 0).then(|| format!(" {stale} lay outside the last {} days.", settings.days));
@@ -80,25 +79,15 @@ impl Agent {
     }
 }
 
-/// Only sealed memory is read: a file could stall the agent, or change under it.
 fn read(scenes: OwnedFd) -> Result<Sent, Error> {
     let invalid = |cause: &str| Error::Invalid(format!("The scenes cannot be read: {cause}."));
-    let file = File::from(scenes);
-    let seals = fcntl(&file, FcntlArg::F_GET_SEALS).map(SealFlag::from_bits_truncate);
-    if !seals.is_ok_and(|seals| {
-        seals.contains(SealFlag::F_SEAL_WRITE | SealFlag::F_SEAL_GROW | SealFlag::F_SEAL_SHRINK)
-    }) {
-        return Err(invalid("they must come in a sealed memfd"));
-    }
-    let length = file.metadata().map_or(u64::MAX, |found| found.len());
     let too_many = || {
         invalid(&format!("the limit is {} scenes, and {} pictures", Album::MOST_SCENES, Album::MOST_PICTURES))
     };
-    if length > MOST_BYTES as u64 {
-        return Err(too_many());
-    }
-    let mut bytes = Zeroizing::new(vec![0; length as usize]);
-    file.read_exact_at(&mut bytes, 0).map_err(|error| invalid(&error.to_string()))?;
+    let bytes = read_sealed(scenes, MOST_BYTES).map_err(|error| match error.kind() {
+        io::ErrorKind::FileTooLarge => too_many(),
+        _ => invalid(&error.to_string()),
+    })?;
     let scenes: Vec<Scene> = postcard::from_bytes(&bytes)
         .map_err(|_| invalid("they are damaged, or from another version of tacit"))?;
     let pictures = scenes.iter().filter(|scene| scene.picture.is_some()).count();

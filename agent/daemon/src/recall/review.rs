@@ -32,7 +32,7 @@ struct Review<'a> {
 
 impl Agent {
     pub async fn review_scenes(&self, call: &Call, sitting: &Sitting) -> Result<String, Error> {
-        let account = &self.account(&sitting.user).await?;
+        let account = &self.holder(&sitting.user).await?;
         let seat = &self.seat_for(sitting, account, call).await?;
         if call.may_ask_about(account) {
             self.enrolled_pool(account)?;

@@ -4,10 +4,12 @@ use std::{
     fs::{DirBuilder, File},
     io::{self, Write},
     os::unix::fs::DirBuilderExt,
-    path::Path,
+    path::{Path, PathBuf},
 };
 
 use tempfile::NamedTempFile;
+
+use crate::agent::now;
 
 /// Makes a folder that only its owner can enter, if it is not there.
 pub(super) fn make_folder(folder: &Path) -> io::Result<()> {
@@ -32,6 +34,13 @@ pub(super) fn replace_unflushed(path: &Path, bytes: &[u8]) -> io::Result<()> {
 pub(super) fn create(path: &Path, bytes: &[u8]) -> io::Result<()> {
     beside(path, bytes)?.persist_noclobber(path)?;
     sync_entry(path)
+}
+
+/// Renames it to `NAME.damaged-TIME`.
+pub(super) fn set_aside(path: &Path) -> io::Result<PathBuf> {
+    let names = (now().time.0..).map(|time| PathBuf::from(format!("{}.damaged-{time}", path.display())));
+    let aside = names.into_iter().find(|name| !name.exists()).unwrap_or_default();
+    std::fs::rename(path, &aside).and_then(|()| sync_entry(path)).map(|()| aside)
 }
 
 /// Makes the folder's record of `path`, or of its absence, durable.

@@ -1,8 +1,9 @@
 //! The sealed store:
 //!
 //! ```text
-//! key
+//! key.tpm, or key
 //! enrolled/NAME
+//! users/UID-NAME/account
 //! users/UID-NAME/pattern
 //! users/UID-NAME/pattern-learnt
 //! users/UID-NAME/emg
@@ -17,14 +18,18 @@
 //! users/UID-NAME/tries
 //! ```
 
+mod bundle;
 mod disk;
 mod error;
 mod forearm;
+mod holder;
+mod key;
 mod learnt;
 mod patterns;
 mod recall;
 mod records;
 mod seal;
+mod tpm;
 mod voice;
 
 use std::{
@@ -35,6 +40,7 @@ use std::{
     time::SystemTime,
 };
 
+pub use bundle::Bundle;
 pub use error::StoreError;
 pub use forearm::{Forearm, Recent};
 pub use learnt::{Learnt, StrokeKind};
@@ -47,29 +53,35 @@ use tokio::{
     sync::{Mutex, MutexGuard},
     task::spawn_blocking,
 };
+pub use tpm::Tpm;
 pub use voice::{Syllable, Tone, Voice};
 use zeroize::Zeroizing;
 
-use self::seal::{Key, Unsealed};
+use self::{
+    key::Keeper,
+    seal::{Key, Unsealed},
+};
 use crate::accounts::{Account, Password};
 
 pub struct Store {
     folder: PathBuf,
+    pub keeper: Keeper,
     writer: Mutex<()>,
 }
 
 impl Store {
-    pub fn open(folder: &Path) -> Result<Self, StoreError> {
+    pub fn open(folder: &Path, tpm: Option<Tpm>) -> Result<Self, StoreError> {
         let folder = std::path::absolute(folder).map_err(at(folder))?;
-        // Others may pass through to a marker, and can list nothing.
-        for (path, mode) in
-            [(&folder, 0o711), (&folder.join("enrolled"), 0o711), (&folder.join("users"), 0o700)]
-        {
-            disk::make_folder(path).map_err(at(path))?;
-            check_private(path, 0o066)?;
-            fs::set_permissions(path, Permissions::from_mode(mode)).map_err(at(path))?;
+        for (path, mode) in folders(&folder) {
+            disk::make_folder(&path).map_err(at(&path))?;
+            check_private(&path, 0o066)?;
+            fs::set_permissions(&path, Permissions::from_mode(mode)).map_err(at(&path))?;
         }
-        Ok(Self { folder, writer: Mutex::default() })
+        Ok(Self { keeper: Keeper::new(&folder, tpm), folder, writer: Mutex::default() })
+    }
+
+    pub fn check_permissions(&self) -> Result<(), StoreError> {
+        folders(&self.folder).iter().try_for_each(|(path, _)| check_private(path, 0o066))
     }
 
     /// Held from reading an enrolment to saving it.
@@ -106,7 +118,7 @@ impl Store {
     }
 
     pub fn check_key(&self) -> Result<(), StoreError> {
-        self.key().map(drop)
+        self.keeper.key().map(drop)
     }
 
     /// The name and uid of everyone with an enrolment, by name.
@@ -139,6 +151,9 @@ impl Store {
         record: Record,
         content: &impl Serialize,
     ) -> Result<(), StoreError> {
+        if let Record::Takes(_) = record {
+            self.make_key_if_needed().await?;
+        }
         let path = self.path(account, record);
         let (sealed, target) = (self.encode(account, record, content)?, path.clone());
         // What was learnt is bound to the takes that it was learnt beside.
@@ -164,30 +179,21 @@ impl Store {
             Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
             other => other.map_err(at(&path))?,
         };
-        unseal(&self.key()?, account, record, &sealed, path).map(Some)
+        unseal(&self.keeper.key()?, account, record, &sealed, path).map(Some)
     }
 
-    /// A key is made only while nobody is enrolled, so a mislaid one is never replaced.
     fn seal(&self, account: &Account, record: Record, content: &[u8]) -> Result<Vec<u8>, StoreError> {
         let no_randomness = || at(&self.folder)(io::Error::other("the kernel gives no random numbers"));
-        let key = match (self.key(), record) {
-            (Err(StoreError::NoKey(path)), Record::Takes(_)) if self.users()?.is_empty() => {
-                disk::create(&path, &*Key::generate().ok_or_else(no_randomness)?).map_err(at(&path))?;
-                self.key()?
-            }
-            (key, _) => key?,
-        };
-        key.seal(account, &record.label(), content).ok_or_else(no_randomness)
+        self.keeper.key()?.seal(account, &record.label(), content).ok_or_else(no_randomness)
     }
 
-    fn key(&self) -> Result<Key, StoreError> {
-        let path = self.folder.join("key");
-        let bytes = match fs::read(&path) {
-            Err(error) if error.kind() == io::ErrorKind::NotFound => return Err(StoreError::NoKey(path)),
-            other => Zeroizing::new(other.map_err(at(&path))?),
-        };
-        check_private(&path, 0o077)?;
-        Key::from_bytes(&bytes).ok_or(StoreError::BadKey(path))
+    /// Only while nobody is enrolled, so a mislaid key is never replaced.
+    async fn make_key_if_needed(&self) -> Result<(), StoreError> {
+        if self.keeper.key().is_err_and(|error| error.is_of_lost_key()) && self.users()?.is_empty() {
+            let keeper = self.keeper.clone();
+            in_background(move || keeper.make_key()).await.map_err(at(&self.folder))?;
+        }
+        Ok(())
     }
 
     fn folder_of(&self, account: &Account) -> PathBuf {
@@ -197,6 +203,11 @@ impl Store {
     fn path(&self, account: &Account, record: Record) -> PathBuf {
         self.folder_of(account).join(record.label())
     }
+}
+
+/// Each with its mode. Others may pass through to a marker, and can list nothing.
+fn folders(top: &Path) -> [(PathBuf, u32); 3] {
+    [(top.to_owned(), 0o711), (top.join("enrolled"), 0o711), (top.join("users"), 0o700)]
 }
 
 fn unseal<T: DeserializeOwned>(

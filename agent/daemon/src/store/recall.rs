@@ -53,7 +53,7 @@ impl Store {
             .map(Record::Picture)
             .map(|record| (record, self.path(account, record)))
             .collect();
-        let (key, owner) = (self.key()?, account.clone());
+        let (key, owner) = (self.keeper.key()?, account.clone());
         let open = move |(record, path): (Record, PathBuf)| {
             // One that is missing is as good as damaged, and has the same remedy.
             unseal(&key, &owner, record, &fs::read(&path).unwrap_or_default(), path)

@@ -13,7 +13,7 @@ use tacit_protocol::marker;
 use tacit_screen::Greeting;
 
 use super::{Forearm, Patterns, Recent, Store, StoreError, Voice, at, disk, in_background};
-use crate::{accounts::Account, agent::now};
+use crate::accounts::Account;
 
 /// The ledger is padded to this, so that its file keeps one size, within one disk sector. It can then be
 /// overwritten in place, whole or not at all, with one flush where a rename needs two, and on a full disk.
@@ -26,6 +26,7 @@ pub enum Record {
     Recent,
     Greeting,
     Ledger,
+    Holder,
     Album,
     Asked,
     Picture(PictureId),
@@ -145,7 +146,7 @@ impl Store {
             delete(Record::Album)?;
         }
         if !self.is_enrolled(account) {
-            [Record::Greeting, Record::Ledger].into_iter().try_for_each(delete)?;
+            [Record::Greeting, Record::Ledger, Record::Holder].into_iter().try_for_each(delete)?;
             _ = marker::path(&self.folder, &account.name).map(fs::remove_file);
             // It stays if it holds a file that was set aside, or the record of scenes that must not return.
             _ = fs::remove_dir(self.folder_of(account));
@@ -168,17 +169,16 @@ impl Store {
             Record::Asked => self.asked(account).map(drop),
             // They are short-lived, and must not outlive their days by being set aside.
             Record::Album | Record::Picture(_) => Ok(()),
-            Record::Learnt(_) | Record::Recent => Ok(()),
+            Record::Learnt(_) | Record::Recent | Record::Holder => Ok(()),
             Record::Greeting => self.greeting(account).map(drop),
             Record::Ledger => self.ledger(account).map(drop),
         };
         match opened {
-            Err(StoreError::Damaged { .. } | StoreError::Newer(..) | StoreError::NoKey(_)) => {}
+            Err(StoreError::Damaged { .. } | StoreError::Newer(..)) => {}
+            Err(error) if error.is_of_lost_key() => {}
             other => return other.map(|()| None),
         }
-        let names = (now().time.0..).map(|time| path.with_extension(format!("damaged-{time}")));
-        let aside = names.into_iter().find(|name| !name.exists()).unwrap_or_default();
-        fs::rename(&path, &aside).and_then(|()| disk::sync_entry(&path)).map_err(at(&path))?;
+        let aside = disk::set_aside(&path).map_err(at(&path))?;
         Ok(Some(format!(" A file that did not open is kept as {}.", aside.display())))
     }
 }
@@ -191,6 +191,7 @@ impl Record {
             Self::Recent => "emg-recent",
             Self::Greeting => "phrase",
             Self::Ledger => "tries",
+            Self::Holder => "account",
             Self::Album => "recall-scenes",
             Self::Asked => "recall-asked",
             Self::Picture(PictureId(id)) => return format!("{}/{id:016x}", super::recall::PICTURES),
@@ -209,6 +210,7 @@ impl Record {
             Self::Learnt(_) => "tacit restore",
             Self::Greeting => "tacit phrase",
             Self::Ledger => "sudo tacit reset",
+            Self::Holder => "tacit verify --practice",
         }
     }
 }

@@ -90,10 +90,9 @@ fn random<const N: usize>() -> Option<[u8; N]> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::accounts::Password;
 
     fn account(name: &str, uid: u32) -> Account {
-        Account { name: name.to_owned(), uid, password: Password::Set }
+        Account::former(name.to_owned(), uid)
     }
 
     #[test]

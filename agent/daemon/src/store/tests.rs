@@ -11,12 +11,13 @@ use tacit_policy::{Door, Lockout, Now, Off, UnixTime};
 use tacit_screen::Colour;
 
 use super::*;
+use crate::accounts::Marks;
 
 /// A released format must open for ever, so a fixture is never made again. Its takes are generated.
 fn fixture<const N: usize>(name: &str, user: &str, records: [&str; N]) -> (Store, tempfile::TempDir) {
     let folder = tempfile::tempdir().unwrap();
     let state = folder.path().join("state");
-    let store = Store::open(&state).unwrap();
+    let store = Store::open(&state, None).unwrap();
     for file in records.map(|record| format!("users/{user}/{record}")).into_iter().chain(["key".to_owned()]) {
         let fixture = Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures").join(name).join(&file);
         disk::create(&state.join(file), &fs::read(fixture).unwrap()).unwrap();
@@ -27,7 +28,7 @@ fn fixture<const N: usize>(name: &str, user: &str, records: [&str; N]) -> (Store
 #[test]
 fn a_store_of_format_1_opens_whole() {
     let (store, _folder) = fixture("store-1", "1000-alice", ["pattern", "phrase", "tries"]);
-    let alice = Account { name: "alice".to_owned(), uid: 1000, password: Password::Set };
+    let alice = Account::former("alice".to_owned(), 1000);
 
     let patterns = store.patterns(&alice).unwrap().unwrap();
     let takes = patterns.only(Some("QEMU Virtio MultiTouch")).unwrap();
@@ -52,7 +53,7 @@ fn a_store_of_format_1_opens_whole() {
 #[test]
 fn a_forearm_and_a_voice_of_format_1_open_whole() {
     let (store, _folder) = fixture("store-1-emg-voice", "0-root", ["emg", "emg-recent", "voice"]);
-    let root = Account { name: "root".to_owned(), uid: 0, password: Password::Set };
+    let root = Account::former("root".to_owned(), 0);
 
     let forearm = store.forearm(&root).unwrap().unwrap();
     let takes = forearm.with(&emg::Layout { rate_hz: 250, channels: vec![1, 3, 5, 7] });
@@ -68,7 +69,7 @@ fn a_forearm_and_a_voice_of_format_1_open_whole() {
 #[test]
 fn learnt_takes_and_the_boot_of_the_last_password_of_format_1_open_whole() {
     let (store, _folder) = fixture("store-1-learnt", "0-root", ["pattern-learnt", "emg-learnt", "tries"]);
-    let root = Account { name: "root".to_owned(), uid: 0, password: Password::Set };
+    let root = Account::former("root".to_owned(), 0);
 
     let strokes = store.learnt::<StrokeKind, tacit_factors::pattern::Stroke>(&root, Factor::Pattern);
     assert_eq!(strokes.count(|(device_id, on_grid)| device_id.contains("Simulated") && !on_grid), 1);
@@ -87,7 +88,7 @@ fn learnt_takes_and_the_boot_of_the_last_password_of_format_1_open_whole() {
 async fn recall_of_format_1_opens_whole() {
     let records = ["recall", "recall-asked", "recall-scenes", "recall-pictures/0000000000000001"];
     let (store, _folder) = fixture("store-1-recall", "0-root", records);
-    let root = Account { name: "root".to_owned(), uid: 0, password: Password::Set };
+    let root = Account::former("root".to_owned(), 0);
     let (pool, mut asked) = (store.pool(&root).unwrap().unwrap(), store.asked(&root).unwrap());
     let album = store.album(&root).unwrap();
     assert!(album.cards().count() == 4 && album.pool(&asked).periods().eq(pool.periods()));
@@ -102,4 +103,15 @@ async fn recall_of_format_1_opens_whole() {
 
     let picture = store.pictures(&root, &[PictureId(1)]).await.unwrap().remove(0).0;
     assert_eq!((picture.len(), &picture[..4]), (256 * 192 * 3, &[0, 1, 2, 3][..]));
+}
+
+#[test]
+fn the_record_of_an_account_of_format_1_opens_whole() {
+    let (store, _folder) = fixture("store-1-account", "0-root", ["account"]);
+    let held_by = |hash: &str| {
+        let mut root = Account::former("root".to_owned(), 0);
+        root.marks = Marks::new("root", Some(hash.as_bytes()), Path::new("/"));
+        store.has_passed(&root) && store.is_held_by(&root).unwrap()
+    };
+    assert_eq!(["$another$password", "$simulated$password"].map(held_by), [false, true]);
 }

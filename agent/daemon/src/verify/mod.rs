@@ -49,6 +49,9 @@ impl Agent {
             return Err(Stop::NotEnrolled.into());
         }
         let patterns = self.store.patterns(&account)?.unwrap_or_default();
+        if !practice {
+            self.check_holder(&account)?;
+        }
         let seat = match sent.factors()[..] {
             [] => Some(self.seat_for(sitting, &account, call).await?),
             _ => None,
@@ -173,6 +176,12 @@ impl Verification<'_> {
                 format!("The right shape. {}", [advice, findings].concat().join(" "))
             }
         };
+        if passed && self.practice {
+            // Practice took the password, and with the pattern that is more than a namesake could show.
+            let Attempt { agent, account, .. } = self.attempt;
+            agent.store.confirm_holder(account);
+            agent.store.set_passed(account, true);
+        }
         self.drawn += 1;
         self.passed += usize::from(passed);
         Ok((passed, remark))
@@ -180,7 +189,7 @@ impl Verification<'_> {
 
     fn summary(&self) -> Answer {
         let Self { passed, drawn, .. } = *self;
-        tracing::info!(user = ?self.attempt.account.name, by = self.call.uid, self.practice, "Verified: {passed} of {drawn}");
+        self.call.trail().profile = Some(self.attempt.rule.profile.name().to_owned());
         Answer {
             outcome: if passed == drawn { Outcome::Verified } else { Outcome::Refused },
             message: format!(

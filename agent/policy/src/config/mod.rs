@@ -30,6 +30,8 @@ use crate::{Clause, Lockout, Person, Profile, Rule, SecondFactor};
 pub struct Config {
     /// In the order in which they are tried.
     pub(crate) clauses: Vec<Clause>,
+    /// By name, the shipped ones included.
+    pub profiles: BTreeMap<String, Profile>,
     pub lockout: Lockout,
     pub second_factor: SecondFactor,
     /// The factors whose templates follow their owners.
@@ -70,10 +72,11 @@ impl Config {
         config.pattern.check()?;
         config.emg.check()?;
         config.voice.check()?;
-        let profiles = profiles::all(&parsed, config.voice.without_liveness)?;
+        config.profiles = profiles::all(&parsed, config.voice.without_liveness)?;
         for (source, file) in parsed {
-            let clauses = file.rule.iter().map(|table| rules::clause(source, table, &profiles));
-            config.clauses.splice(..0, clauses.collect::<Result<Vec<_>, _>>()?);
+            let clauses = file.rule.iter().map(|table| rules::clause(source, table, &config.profiles));
+            let clauses = clauses.collect::<Result<Vec<_>, _>>()?;
+            config.clauses.splice(..0, clauses);
             if let Some(display) = file.screen.display {
                 config.display = DisplaySetting::parse(source, &display)?;
             }
@@ -108,6 +111,11 @@ impl Config {
         let services: BTreeSet<_> =
             self.clauses.iter().flat_map(|clause| &clause.services).map(String::as_str).collect();
         services.into_iter().filter_map(move |service| Some((service, self.rule_for(service, person, seat)?)))
+    }
+
+    /// Whether any rule names it, for anyone.
+    pub fn names_service(&self, service: &str) -> bool {
+        self.clauses.iter().any(|clause| clause.is_for_service(service))
     }
 
     /// Those that a rule names, for one service or for any, which are all that need be looked up.

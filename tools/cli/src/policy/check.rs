@@ -6,11 +6,9 @@ use anyhow::{anyhow, ensure};
 use nix::unistd::{Group, User};
 use tacit_policy::Name;
 use tacit_settings::{Files, is_drop_in};
+use tacit_stacks::{LOCAL, VENDOR};
 
 use crate::{Global, exit::Exit, output};
-
-/// Where libpam looks for a service's file.
-const PAM_FOLDERS: [&str; 2] = ["/etc/pam.d", "/usr/lib/pam.d"];
 
 /// Where logind keeps a file for each seat. The first is always there.
 const SEATS: &str = "/run/systemd/seats";
@@ -59,9 +57,11 @@ pub fn run(Arguments { paths, config }: &Arguments, global: &Global) -> anyhow::
 }
 
 /// A lookup that fails says nothing against a name.
-fn exists(name: Name) -> bool {
+pub fn exists(name: Name) -> bool {
     match name {
-        Name::Service(service) => PAM_FOLDERS.iter().any(|folder| Path::new(folder).join(service).exists()),
+        Name::Service(service) => {
+            [LOCAL, VENDOR].iter().any(|folder| Path::new("/").join(folder).join(service).exists())
+        }
         Name::User(user) => {
             User::from_name(user).map_or(true, |found| found.is_some_and(|found| found.name == user))
         }

@@ -146,7 +146,7 @@ fn password(lockout: &Lockout) -> String {
 }
 
 /// No corpus is large enough to vouch for less than one in ten thousand.
-fn percent(share: f64) -> String {
+pub fn percent(share: f64) -> String {
     match 100.0 * share {
         ..0.01 => "under 0.01%".to_owned(),
         percent @ ..1.0 => format!("{percent:.2}%"),

@@ -3,6 +3,9 @@
 mod check;
 mod explain;
 
+pub use check::exists;
+pub use explain::percent;
+
 use crate::{
     Global,
     agent::{self, PasswordPrompt},

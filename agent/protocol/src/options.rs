@@ -1,10 +1,12 @@
+//! The options on the module's line.
+
 use std::{
     ffi::CStr,
     path::{Path, PathBuf},
     time::Duration,
 };
 
-use tacit_protocol::{STATE, marker};
+use crate::{STATE, marker};
 
 /// `login` ends the whole conversation after 60 seconds.
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(45);

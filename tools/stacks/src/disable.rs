@@ -1,0 +1,93 @@
+//! Takes Tacit out of a file, whoever put it there. This never refuses, since it is how people get back in.
+
+use crate::{
+    Tree,
+    marks::{self, ADDED, WAS_INCLUDE},
+    proof::{are_alike, can_pass, password_decides},
+    role::Role,
+    stack::Stack,
+    syntax,
+};
+
+const KEEPS_JUMPS: &str = "auth [default=ignore] pam_deny.so # does nothing; a jump above counts this line";
+const KEEPS_SHUT: &str = "auth required pam_deny.so # nothing else here checks who is asking";
+
+impl Tree {
+    /// `name` is a file of the administrator's folder.
+    pub fn disable(&mut self, name: &str) {
+        let Some(file) = self.local.get(name) else { return };
+        let [deleted, idle, shut] =
+            [None, Some(KEEPS_JUMPS), Some(KEEPS_SHUT)].map(|filler| without_tacit(name, file, filler));
+        if deleted.as_ref() == Some(file) {
+            return;
+        }
+        let [deleted, idle, shut] = [deleted, idle, shut].map(|file| self.with(name, file));
+        let services = [self.includers(name), vec![name]].concat();
+        // Nothing can be said of a stack that cannot be read.
+        let for_all = |one: &Self, other: &Self, holds: &dyn Fn(&Stack, &Stack) -> bool| {
+            services.iter().all(|service| match (Stack::of(one, service), Stack::of(other, service)) {
+                (Ok(one), Ok(other)) => holds(&one, &other),
+                _ => true,
+            })
+        };
+        let works = |stack: &Stack| password_decides(stack) == Ok(true);
+        // A line that was put under a jump without counting it has broken the password, and must simply go.
+        let keeps_jumps = !for_all(&deleted, &idle, &are_alike)
+            && for_all(&deleted, &idle, &|deleted, idle| works(idle) || !works(deleted));
+        let best = if keeps_jumps { idle } else { deleted };
+        let checks_nobody = |stack: &Stack| {
+            !stack
+                .calls()
+                .any(|(.., role)| matches!(role, Role::Password | Role::Token | Role::Unknown | Role::Root))
+        };
+        let stays_shut = for_all(self, &best, &|before, after| {
+            can_pass(before) || !can_pass(after) || !checks_nobody(after)
+        });
+        *self = if stays_shut { best } else { shut };
+    }
+
+    pub fn disable_all(&mut self) {
+        Vec::from_iter(self.local.keys().cloned()).iter().for_each(|name| self.disable(name));
+    }
+}
+
+/// The rows that name the module, sound or not, each line's together.
+pub(crate) fn tacit_lines(file: &[u8]) -> impl Iterator<Item = syntax::Line> {
+    let rows = syntax::rows(file);
+    let names_module = move |row: usize| {
+        let row = String::from_utf8_lossy(rows[row]);
+        let words = row
+            .split('#')
+            .next()
+            .unwrap_or_default()
+            .split(|letter: char| letter.is_whitespace() || "[]\\".contains(letter));
+        { words }.any(|word| {
+            ["pam_tacit.so", "libpam_tacit.so"].contains(&word.rsplit('/').next().unwrap_or_default())
+        })
+    };
+    syntax::lines(file).into_iter().filter(move |line| line.rows.clone().any(&names_module))
+}
+
+/// `None` for a copy of a package's file that nobody has changed. Each `auth` line that goes leaves `filler`.
+fn without_tacit(name: &str, file: &[u8], filler: Option<&str>) -> Option<Vec<u8>> {
+    let mut rows = Vec::from_iter(syntax::rows(file).into_iter().map(|row| Some(row.to_vec())));
+    let filler = filler.map(|filler| filler.as_bytes().to_vec());
+    for line in tacit_lines(file) {
+        rows[line.rows.clone()].fill(None);
+        rows[line.rows.start] = filler.clone().filter(|_| line.is_auth);
+    }
+    for row in &mut rows {
+        let text = row.as_deref().unwrap_or_default();
+        if text.trim_ascii_end().ends_with(ADDED.as_bytes()) {
+            row.clone_from(&filler);
+        } else if let Some(include) = text
+            .strip_suffix(WAS_INCLUDE.as_bytes())
+            .and_then(|row| marks::reword(row, "substack", "include"))
+        {
+            *row = Some(include);
+        }
+    }
+    let header = rows[0].take_if(|row| marks::is_copy_header(row));
+    let file = Vec::from_iter(rows.into_iter().flatten()).join(&b'\n');
+    (header != Some(marks::copy_header(name, &file))).then_some(file)
+}
