@@ -56,7 +56,8 @@ test: $(DRIVER)
 	$(call build)
 	$(CARGO) test --locked --workspace
 
-test-vm: all
+test-vm: deb
+	$(MAKE) deb DEB_REVISION=2
 	@tools/packages.sh guest
 	tests/vm/build.sh $(TARGET)/vm
 	TACIT_TARGET=$(TARGET) TACIT_DATA="$(DATA)" python3 -B -m unittest discover -v -s tests/vm $(addprefix -k ,$(ONLY))

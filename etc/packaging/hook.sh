@@ -33,7 +33,9 @@ installed() {
 }
 
 clear_stacks() {
-    if [ -e "$tacit" ]; then
+    if [ ! -d "$1/etc/pam.d" ]; then
+        return 0
+    elif [ -e "$tacit" ]; then
         "$tacit" disable --all --root "$1/"
     elif grep -RsHE '^[^#]*pam_tacit\.so' "$1/etc/pam.d" "$1/usr/lib/pam.d" | grep . >&2; then
         return 1

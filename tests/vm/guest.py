@@ -53,6 +53,10 @@ class Channel:
                 return reply["return"]
         raise RuntimeError("QEMU has gone")
 
+    def await_event(self, event: str) -> None:
+        if not any(json.loads(line).get("event") == event for line in self.lines):
+            raise RuntimeError("QEMU has gone")
+
 
 @dataclass
 class Picture:
@@ -68,7 +72,7 @@ class Picture:
 class Guest:
     """The checkout is at /src and the build at /build, both read-only. Writes to the disk are discarded."""
 
-    def __init__(self) -> None:
+    def __init__(self, tpm: bool = False) -> None:
         self.folder = tempfile.TemporaryDirectory(prefix="tacit-vm-")
         run, image = Path(self.folder.name), TARGET / "vm"
         program, environment = ["qemu-system-x86_64"], dict(os.environ)
@@ -80,7 +84,7 @@ class Guest:
                 f"{unpacked}/usr/bin/{program[0]} -L {unpacked}/usr/share/qemu -L {unpacked}/usr/share/seabios".split()
             )
         options = f"""
-            -accel tcg -nic none -M q35 -cpu Nehalem -smp 2 -m 3072 -display none -vga std -no-reboot
+            -accel tcg -nic none -M q35 -cpu Nehalem -smp 2 -m 3072 -display none -vga std
             -kernel {image}/vmlinuz -initrd {image}/initrd -serial file:{image}/console.log
             -drive file={image}/root.img,format=raw,if=virtio,snapshot=on
             -qmp unix:{run}/monitor,server=on,wait=off
@@ -90,25 +94,39 @@ class Guest:
             -virtfs local,path={CHECKOUT},mount_tag=src,security_model=none,readonly=on
             -virtfs local,path={TARGET},mount_tag=build,security_model=none,readonly=on
         """
+        if tpm:
+            # Each guest gets a new one, which ends with it.
+            swtpm = f"swtpm socket --tpm2 --tpmstate dir={run} --ctrl type=unixio,path={run}/tpm --terminate --daemon"
+            subprocess.run(swtpm.split(), check=True)
+            options += f"-chardev socket,id=tpm,path={run}/tpm -tpmdev emulator,id=tpm,chardev=tpm"
+            options += " -device tpm-tis,tpmdev=tpm"
         kernel = "systemd.unit=multi-user.target rw console=ttyS0 quiet mitigations=off systemd.default_device_timeout_sec=600"
         self.qemu = subprocess.Popen([*program, *options.split(), "-append", kernel], env=environment)
         try:
             self.monitor = Channel(run / "monitor")
             self.monitor.call("qmp_capabilities")
             self.agent = Channel(run / "agent")
-            self.sh("systemctl is-system-running --wait; udevadm settle", check=False)
-            self.sh("for tag in src build; do mkdir /$tag && mount -t 9p -o trans=virtio,msize=512000 $tag /$tag; done")
+            self.settle()
             self.write("/etc/profile.d/ended.sh", 'ended() { echo "exit=$?"; }')
         except BaseException:
             self.stop()
             raise
+
+    def settle(self) -> None:
+        self.sh("systemctl is-system-running --wait; udevadm settle", check=False, seconds=4 * PATIENCE_S)
+        self.sh("for tag in src build; do mount -m -t 9p -o trans=virtio,msize=512000 $tag /$tag; done")
+
+    def reboot(self) -> None:
+        self.sh("systemd-run -q --on-active=2 --timer-property=AccuracySec=1ms systemctl reboot")
+        self.monitor.await_event("RESET")
+        self.settle()
 
     def stop(self) -> None:
         self.qemu.kill()
         self.qemu.wait()
         self.folder.cleanup()
 
-    def sh(self, script: str, check: bool = True, stdin: str = "") -> str:
+    def sh(self, script: str, check: bool = True, stdin: str = "", seconds: float = PATIENCE_S) -> str:
         """Runs as root, outside any session. Returns standard output and standard error."""
         request = {"path": "/bin/bash", "arg": ["-c", f"exec 2>&1; {script}"], "capture-output": True}
         if stdin:
@@ -119,7 +137,7 @@ class Guest:
             status = self.agent.call("guest-exec-status", {"pid": pid})
             return status["exited"] and status
 
-        status = wait_for(ended, lambda: f"{script} never ended")
+        status = wait_for(ended, lambda: f"{script} never ended", seconds)
         output = base64.b64decode(status.get("out-data", "")).decode(errors="replace")
         if check and status.get("exitcode") != 0:
             raise AssertionError(f"{script} failed:\n{output}")

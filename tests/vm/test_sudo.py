@@ -131,6 +131,17 @@ class Sudo(GuestTest):
         self.console.expect("going to sleep")
         self.assertFalse(self.granted())
 
-    def test_uninstalling_is_refused_while_a_stack_names_the_module(self):
-        output = self.vm.sh("make -C /src uninstall; ls /usr/lib/*/security/pam_tacit.so")
-        self.assertIn("Take these lines out first", output)
+    def test_the_unit_is_tightly_sandboxed(self):
+        verdict = self.vm.sh("systemd-analyze security --threshold=25 tacitd.service | tail -n 1; exit $PIPESTATUS")
+        print(verdict.strip(), end=" ", flush=True)
+
+    def test_a_password_change_keeps_the_enrolment_and_an_account_made_anew_does_not_inherit_it(self):
+        self.vm.sh("useradd -u 1500 carol; echo carol:one | chpasswd")
+        self.addCleanup(self.vm.sh, "userdel carol")
+        self.vm.sh("tacit export /run/a.age --user alice --passphrase-file /etc/hostname", seconds=200)
+        self.vm.sh("tacit import /run/a.age --user alice --as carol --passphrase-file /etc/hostname", seconds=200)
+        for change in ("echo carol:two | chpasswd", "yes Tw0-more-words | passwd carol", "useradd dave; userdel dave", "usermod -p $(openssl passwd -6 three) carol"):
+            self.assertIn("10 takes", self.vm.sh(f"{change}; tacit status --user carol"), change)
+        self.assertIn("--orphan 1500-carol", self.vm.sh("userdel carol; tacit doctor", check=False))
+        status = self.vm.sh("useradd -u 1500 carol; echo carol:two | chpasswd; tacit status --user carol")
+        self.assertEqual(("An earlier account" in status, "takes" in status), (True, False))

@@ -8,7 +8,7 @@ use tokio::{sync::watch, task::spawn_blocking};
 use zbus::Connection;
 
 use crate::{
-    accounts::{Account, Accounts},
+    accounts::{Account, Accounts, Roll},
     audit::Audit,
     display::Display,
     forearm::{LastForearm, LastPrints},
@@ -30,6 +30,7 @@ const CALLS_PER_USER: usize = 8;
 pub struct Agent {
     pub policy: Policy,
     pub accounts: Accounts,
+    pub roll: Roll,
     pub store: Store,
     pub audit: Audit,
     pub logind: Logind,
@@ -51,6 +52,7 @@ impl Agent {
     pub fn new(bus: &Connection, policy: Policy, accounts: Accounts, store: Store) -> Self {
         Self {
             policy,
+            roll: accounts.roll(),
             accounts,
             store,
             audit: Audit::default(),

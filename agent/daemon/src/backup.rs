@@ -2,13 +2,14 @@
 
 use std::{fs::File, io, os::fd::OwnedFd};
 
-use tacit_factors::{emg, pattern, voice};
+use tacit_factors::{Factor, emg, pattern, voice};
 use tacit_policy::Ledger;
 use tacit_protocol::{Error, MAX_BUNDLE_BYTES, read_sealed, sealed};
 
 use crate::{
     agent::{Agent, in_background, now, unavailable},
     call::Call,
+    holders::Tenure,
     store::Bundle,
 };
 
@@ -46,11 +47,10 @@ impl Agent {
                 "{user} is already enrolled. To replace that, give --replace."
             )));
         }
-        // What is another account's, or was sealed under a lost key, must not join the new enrolment.
+        // Scenes that may be another account's must not join the new enrolment.
         let mut kept = String::new();
-        if self.store.is_enrolled(&account) && !self.store.is_held_by(&account).unwrap_or(false) {
-            self.store.check_key()?;
-            kept = self.store.remove(&account, &[tacit_factors::Factor::Recall])?;
+        if self.tenure(&account)? != Tenure::Theirs {
+            kept = self.store.remove(&account, &[Factor::Recall])?;
         }
         kept += &self.store.save_bundle(&account, &bundle).await?;
         self.last_forearm.forget();

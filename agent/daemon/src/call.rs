@@ -59,7 +59,6 @@ impl Call {
         let crowded = || unavailable("This user has too many calls under way.");
         let _ticket = (uid != 0).then(|| agent.calls.take(uid).ok_or_else(crowded)).transpose()?;
         let subject = Subject::new_for_message_header(header).map_err(unavailable)?;
-        agent.store.keeper.ready().await;
         Ok(Self { bus: bus.clone(), sender, subject, uid, pid, upsets, trail: Default::default(), _ticket })
     }
 

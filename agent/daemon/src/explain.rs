@@ -8,6 +8,7 @@ use crate::{
     accounts::{Account, Password},
     agent::{Agent, in_background, now, sentence},
     call::Call,
+    holders::Tenure,
     polkit::Action,
     status::{seat_of, unknown_group},
 };
@@ -28,7 +29,7 @@ impl Agent {
         let seat = &seat.unwrap_or_else(|| seat_of(&patterns, &devices)).to_owned()[..];
         let (config, person) = (self.config()?, self.person(&account, Some(service)).await);
         let clause = config.clause_for(service, &person, seat);
-        let unenrolled = supposed.is_empty() && self.store.is_surely_unenrolled(&account);
+        let unenrolled = supposed.is_empty() && self.is_surely_unenrolled(&account);
         let is_waived =
             |seat, remote| config.waiver(service, &person, seat, Standing { unenrolled, remote }).is_some();
         let mut explanation = explanation::Explanation {
@@ -80,7 +81,7 @@ impl Agent {
         if account.password != Password::Set {
             return Some("Tacit is off for an account whose password is locked or empty.".to_owned());
         }
-        if let Err(error) = self.check_holder(account) {
+        if let Err(error) = self.tenure(account).and_then(Tenure::require) {
             return Some(sentence(&error));
         }
         let ledger = match self.store.ledger(account) {

@@ -107,7 +107,7 @@ async fn main() -> anyhow::Result<()> {
         tracing::error!("The last agent's terminal could not be given back: {error}");
     }
     tokio::spawn(agent.store.keeper.clone().consult_tpm());
-    tokio::spawn(holders::name_holders(agent.clone()));
+    tokio::spawn(holders::watch(agent.clone()));
     tokio::spawn(watchdog::feed());
     tokio::spawn(learn::take_lessons(agent.clone()));
     tokio::spawn(recall::expire_hourly(agent.clone()));

@@ -46,7 +46,7 @@ impl Agent {
         for account in &accounts {
             let person = self.person(account, Some(service)).await;
             let groups = self.accounts.person(account, ADMINISTRATORS.map(str::to_owned).into()).await.groups;
-            let standing = Standing { unenrolled: self.store.is_surely_unenrolled(account), remote: false };
+            let standing = Standing { unenrolled: self.is_surely_unenrolled(account), remote: false };
             let odds = self.odds_of(account, &person, (service, profile), &config, &devices).await;
             prospects.push(Prospect {
                 user: account.name.clone(),
@@ -68,7 +68,7 @@ impl Agent {
         config: &Arc<Config>,
         devices: &[Found],
     ) -> Result<(f64, f64), Error> {
-        self.check_holder(account)?;
+        self.tenure(account)?.require()?;
         let patterns = self.store.patterns(account)?.ok_or_else(|| unavailable("No pattern is enrolled."))?;
         if account.password != Password::Set {
             return Err(unavailable("The account's password is locked, empty or kept on a server."));

@@ -21,7 +21,7 @@ impl Service {
         #[zbus(connection)] bus: &Connection,
         #[zbus(header)] header: Header<'_>,
     ) -> Result<(Answer,), Error> {
-        let call = self.call(bus, &header).await?;
+        let call = Call::identify(bus, &header, &self.0).await?;
         let answer = self.0.check(&call, &request).await;
         self.0.audit.request(&call, &request, &answer);
         Ok((answer,))
@@ -33,7 +33,7 @@ impl Service {
         #[zbus(connection)] bus: &Connection,
         #[zbus(header)] header: Header<'_>,
     ) -> Result<(Answer,), Error> {
-        let call = self.call(bus, &header).await?;
+        let call = Call::identify(bus, &header, &self.0).await?;
         let answer = self.0.authenticate(&call, &request).await;
         self.0.audit.request(&call, &request, &answer);
         Ok((answer,))
@@ -296,8 +296,11 @@ impl Service {
 }
 
 impl Service {
+    /// For a caller who can wait until the TPM has been asked for the store's key.
     async fn call(&self, bus: &Connection, header: &Header<'_>) -> Result<Call, Error> {
-        Call::identify(bus, header, &self.0).await
+        let call = Call::identify(bus, header, &self.0).await?;
+        self.0.store.keeper.ready().await;
+        Ok(call)
     }
 
     fn audited<T>(

@@ -15,6 +15,7 @@ use crate::{
     attempt::Kit,
     call::Call,
     devices::{Found, Unusable},
+    holders::Tenure,
     polkit::Action,
     store::{Learnt, Patterns, StrokeKind, Syllable},
 };
@@ -105,7 +106,9 @@ impl Agent {
                 .push("The account's password is locked or empty, so Tacit is off for it.".to_owned());
         }
         // A file that does not open is the likelier cause of a doubt, and is named below.
-        if let (Ok(_), Err(error)) = (self.store.patterns(account), self.check_holder(account)) {
+        if let (Ok(_), Err(error)) =
+            (self.store.patterns(account), self.tenure(account).and_then(Tenure::require))
+        {
             user.problems.push(sentence(&error));
             return user;
         }

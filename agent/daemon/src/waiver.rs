@@ -25,7 +25,7 @@ impl Agent {
         let (config, person) = (self.config().ok()?, self.person(&account, Some(&request.service)).await);
         let origin = self.origin(call, request).await.ok();
         let standing = Standing {
-            unenrolled: self.store.is_surely_unenrolled(&account),
+            unenrolled: self.is_surely_unenrolled(&account),
             remote: origin.as_ref().is_some_and(Origin::is_surely_remote),
         };
         config.waiver(&request.service, &person, origin.as_ref().and_then(Origin::sure_seat), standing)

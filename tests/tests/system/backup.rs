@@ -53,13 +53,10 @@ fn every_factor_moves_to_a_machine_with_another_key() {
     assert_eq!(fs::metadata(safe.path("out")).unwrap().permissions().mode() & 0o077, 0);
     safe.export(&old, &[]).is(2, "exists already");
     new.configure(STANDARD);
-    assert!(
-        !safe
-            .import(&new, &[])
-            .is(0, "Imported nobody's pattern and emg and voice.")
-            .text
-            .contains("warning")
-    );
+    // Each simulated machine has a sound card of its own.
+    let run = safe.import(&new, &[]);
+    run.is(0, "Imported nobody's pattern and emg and voice.").is(0, "tacit enroll voice --replace");
+    assert_eq!(run.text.matches("warning").count(), 1, "{run}");
     assert_eq!(enrolled(&new), enrolled(&old));
     new.assert_owner_passes();
     new.with(Person::Stranger).pam(&[]).fails();

@@ -106,3 +106,14 @@ fn a_line_that_is_inherited_is_named_when_it_stays() {
     root.tacit("disable swaylock").is(1, "still on, by the line at /etc/pam.d/login:");
     root.tacit("disable swaylok").is(2, "no service called");
 }
+
+#[test]
+fn disabling_is_held_up_by_nobody_and_notices_the_wrong_disk() {
+    let root = Root::of("debian");
+    root.tacit("enable sudo").is(0, "");
+    let folder = fs::File::open(root.path("etc/pam.d")).unwrap();
+    folder.lock().unwrap();
+    root.tacit("disable --all").is(0, "-auth");
+    ["etc", "usr"].iter().for_each(|folder| fs::remove_dir_all(root.path(folder)).unwrap());
+    root.tacit("disable --all").is(2, "There is no etc/pam.d under");
+}

@@ -192,7 +192,10 @@ fn a_second_factor_waits_for_an_administrator_who_has_passed_and_lists_who_is_sh
     let run = enable("--profile quick");
     assert!(!run.is(0, "bob would be shut out of sudo. No pattern").text.contains("mail"));
     root.tacit_with(&rig, "enable sudo").is(2, "would weaken");
+    root.write("etc/pam.d/su-l", "auth include su");
+    let run = root.tacit_with(&rig, "enable --second-factor --profile quick su login");
+    run.is(0, "su-l: both the password").is(0, "these ask for no second factor: greetd, i3lock, swaylock.");
     rig.tacit(&["enroll", "--replace"]).is(0, "");
     enable("--profile quick").is(0, "Nothing needed changing");
-    root.tacit_with(&rig, "enable --second-factor login --profile quick").is(3, "until an administrator");
+    root.tacit_with(&rig, "enable --second-factor sddm --profile quick").is(3, "until an administrator");
 }

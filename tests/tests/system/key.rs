@@ -7,6 +7,7 @@ use tacit_tests::*;
 /// It seals by writing the TPM's name before the secret.
 const CREDS: &str = r#"#!/bin/sh
 chip=$(cat "${2#*=}")
+while [ "$chip" = slow ]; do chip=$(cat "${2#*=}") || exit 1; sleep 0.05; done
 case "$3 $chip" in
     *broken) echo 'TPM2 support is not installed.' >&2; exit 1 ;;
     encrypt*) echo "$chip"; base64 ;;
@@ -29,7 +30,12 @@ fn fit_tpm(rig: &mut Rig, chip: &str) {
         fs::set_permissions(rig.path("tpm/systemd-creds"), fs::Permissions::from_mode(0o755)).unwrap();
     }
     rig.write("tpm/device", chip).unwrap();
+    restart(rig, chip != "slow");
+}
+
+fn restart(rig: &mut Rig, awaits_key: bool) {
     rig.start_agent().unwrap();
+    awaits_key.then(|| rig.status());
 }
 
 fn keys(rig: &Rig) -> [bool; 2] {
@@ -46,7 +52,7 @@ fn a_new_key_goes_into_the_tpm_and_a_key_file_moves_there() {
     for rig in [&mut fresh, &mut upgraded] {
         rig.assert_owner_passes();
         assert_eq!(keys(rig), [false, true]);
-        rig.start_agent().unwrap();
+        restart(rig, true);
         rig.assert_owner_passes();
     }
 }
@@ -71,6 +77,7 @@ fn another_tpm_means_enrol_again_and_the_old_one_brings_everything_back() {
     fit_tpm(&mut rig, "one");
     rig.assert_owner_passes();
     fit_tpm(&mut rig, "two");
+    assert!(rig.status().enrolments.is_empty());
     rig.stack(ENTER).pam(&["-a", ""]).is(AUTH_ERR, "the key is lost, so enrol again");
     rig.pam(&["-a", PASSWORD]).is(SUCCESS, "Your password still works");
     rig.tacit(&["enroll", "--replace"]).is(3, "enrol again");
@@ -82,9 +89,31 @@ fn another_tpm_means_enrol_again_and_the_old_one_brings_everything_back() {
     fit_tpm(&mut rig, "two");
     rig.sudo_tacit(&["remove", "--all"]).is(0, "is kept as");
     rig.enrol(Factor::Pattern).unwrap();
-    rig.start_agent().unwrap();
+    restart(&mut rig, true);
     rig.assert_owner_passes();
     let mut files =
         fs::read_dir(rig.path("state")).unwrap().flat_map(|entry| fs::read(entry.unwrap().path()));
     assert!(files.any(|file| file == sealed), "the old key was destroyed");
+}
+
+#[test]
+fn a_slow_tpm_holds_up_no_password_and_one_that_recovers_is_used() {
+    let mut rig = Rig::new();
+    fit_tpm(&mut rig, "one");
+    rig.assert_owner_passes();
+    fit_tpm(&mut rig, "slow");
+    rig.stack(NOW).pam(&["-a", PASSWORD]).is(SUCCESS, "has not given the store's key yet");
+    let second_factor = rig.stack(SECOND_FACTOR).start_pam(&["-t", "2", "-a", PASSWORD]).until("Password");
+    rig.write("tpm/next", "one").unwrap();
+    fs::rename(rig.path("tpm/next"), rig.path("tpm/device")).unwrap();
+    second_factor.finish().is(SUCCESS, "");
+
+    fit_tpm(&mut rig, "broken");
+    assert!(rig.status().enrolments.is_empty());
+    rig.write("tpm/device", "one").unwrap();
+    let has_recovered = |_| {
+        std::thread::sleep(std::time::Duration::from_millis(100));
+        !rig.status().enrolments.is_empty()
+    };
+    assert!((0..200).any(has_recovered));
 }

@@ -1,7 +1,8 @@
 //! `tacit log`: the audit trail, out of the journal.
 
 use std::{
-    io::{BufRead, BufReader},
+    collections::VecDeque,
+    io::{self, BufRead, BufReader},
     process::{Command, Stdio},
 };
 
@@ -41,7 +42,7 @@ pub struct Arguments {
     since: Option<String>,
     /// Only the latest so many [default: 50, or all with --since]
     #[arg(long, short = 'n', value_name = "COUNT")]
-    lines: Option<u32>,
+    lines: Option<usize>,
     /// Wait for more
     #[arg(long, short)]
     follow: bool,
@@ -66,7 +67,10 @@ struct Entry {
 pub fn run(arguments: &Arguments, global: &Global) -> anyhow::Result<Exit> {
     let Arguments { user, service, outcome, since, lines, follow } = arguments;
     let option = |name, value: &Option<String>| value.as_ref().map(|value| format!("{name}={value}"));
-    let lines = lines.or(since.is_none().then_some(50)).map(|lines| lines.to_string());
+    let lines = lines.or(since.is_none().then_some(50));
+    // With --since, some versions of journalctl count lines from the oldest.
+    let (lines, kept) =
+        if since.is_some() && !follow { (None, lines) } else { (lines.map(|lines| lines.to_string()), None) };
     let mut journal = Command::new("journalctl")
         // The journal itself sets the fields that start with an underscore, so no user can forge an entry.
         .args(["--system", "--output=json", "--all", "--quiet", "_UID=0", "TACIT_AUDIT=1"])
@@ -84,13 +88,24 @@ pub fn run(arguments: &Arguments, global: &Global) -> anyhow::Result<Exit> {
         .stdout(Stdio::piped())
         .spawn()
         .context("cannot run journalctl")?;
-    let (mut lines, zone, mut count) =
-        (BufReader::new(journal.stdout.take().context("no pipe")?).lines(), TimeZone::system(), 0);
-    let shown = lines.try_for_each(|line| {
-        let entry = Entry::of(&serde_json::from_str(&line?)?, &zone);
+    let records = BufReader::new(journal.stdout.take().context("journalctl has no output")?).lines();
+    let (zone, mut count) = (TimeZone::system(), 0);
+    let mut show = |record: io::Result<String>| {
+        let entry = Entry::of(&serde_json::from_str(&record?)?, &zone);
         count += 1;
         anyhow::Ok(if global.json { output::json(&entry) } else { output::line(entry.line()) }?)
-    });
+    };
+    let shown = match kept {
+        None => { records }.try_for_each(&mut show),
+        Some(kept) => {
+            let mut latest = VecDeque::new();
+            for record in records {
+                latest.push_back(record);
+                latest.drain(..latest.len().saturating_sub(kept));
+            }
+            latest.into_iter().try_for_each(&mut show)
+        }
+    };
     shown.inspect_err(|_| _ = journal.kill())?;
     let advice = if geteuid().is_root() { "" } else { " If you may not read it, run the command with sudo." };
     ensure!(journal.wait()?.success(), "The journal could not be read.{advice}");

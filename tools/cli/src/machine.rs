@@ -1,9 +1,10 @@
 //! The files of this machine, or of one whose disk is mounted somewhere.
 
 use std::{
-    fs::{self, File},
+    fs::{self, File, TryLockError},
     io::{self, Read},
     path::{Component, Path, PathBuf},
+    time::{Duration, Instant},
 };
 
 use anyhow::{Context, ensure};
@@ -13,6 +14,7 @@ use tacit_stacks::{LOCAL, Tree, VENDOR};
 const MAX_BYTES: u64 = 1 << 20;
 /// The kernel's limit.
 const MOST_LINKS: usize = 40;
+const TURN: Duration = Duration::from_secs(3);
 const MODULE: &str = "security/pam_tacit.so";
 
 #[derive(clap::Args)]
@@ -55,13 +57,22 @@ impl Machine {
         }
     }
 
-    /// Held while the PAM files are read and changed, so that two commands cannot lose each other's work.
-    pub fn lock(&self) -> io::Result<Option<File>> {
-        File::open(self.path(LOCAL)).ok().map(|folder| folder.lock().map(|()| folder)).transpose()
+    /// Held while the PAM files are read and changed, so that two commands take turns. Any user can hold it, so it
+    /// is awaited only for a while.
+    pub fn lock(&self) -> Option<File> {
+        let (folder, start) = (File::open(self.path(LOCAL)).ok()?, Instant::now());
+        while matches!(folder.try_lock(), Err(TryLockError::WouldBlock)) && start.elapsed() < TURN {
+            std::thread::sleep(TURN / 100);
+        }
+        Some(folder)
     }
 
     pub fn stacks(&self) -> anyhow::Result<Tree> {
-        ensure!(self.root.is_dir(), "{} is not a folder.", self.root.display());
+        ensure!(
+            [LOCAL, VENDOR].iter().any(|folder| self.path(folder).is_dir()),
+            "There is no {LOCAL} under {}. Is the system's root mounted there?",
+            self.root.display()
+        );
         let mut tree = Tree::default();
         for (folder, files) in [(LOCAL, &mut tree.local), (VENDOR, &mut tree.vendor)] {
             for entry in self.list(folder)? {

@@ -179,6 +179,9 @@ fn offer(
     global: &Global,
 ) -> anyhow::Result<BTreeMap<&'static str, Vec<String>>> {
     let (tree, mut chosen) = (machine.stacks()?, BTreeMap::<_, Vec<_>>::new());
+    eprintln!(
+        "\nNow choose where Tacit is on. That holds for everyone who enrols, and passwords work as ever."
+    );
     let is_companion = |name| Service::usual().any(|usual| Service::companion(usual) == Some(name));
     for service in
         Service::usual().filter(|&name| tree.has(name) && !is_companion(name)).flat_map(Service::named)

@@ -82,8 +82,8 @@ impl<'a, const N: usize> Cases<'a, N> {
 fn distinct_answers(calls: &[&Call]) -> Vec<Code> {
     let mut codes = BTreeSet::from([Code::SUCCESS, Code::AUTH_ERR, Code::IGNORE, Code::MODULE_UNKNOWN]);
     codes.extend(calls.iter().flat_map(|call| call.control.named_codes()));
-    // It ignores only users who do not exist, and neither Tacit nor a password passes those.
-    codes.retain(|&code| code != Code::IGNORE || calls[0].module() != "pam_faillock");
+    // pam_unix ignores nobody, and pam_faillock only users who do not exist, whom nothing passes.
+    codes.retain(|&code| code != Code::IGNORE || !["pam_unix", "pam_faillock"].contains(&calls[0].module()));
     let mut effects: Vec<(bool, Vec<Action>)> = Vec::new();
     let is_new = |&code: &Code| {
         let effect = (code == Code::SUCCESS, calls.iter().map(|call| call.control.action(code)).collect());

@@ -39,6 +39,7 @@ pub enum Action {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Control {
+    text: String,
     /// A later pair wins.
     named: Vec<(Code, Action)>,
     default: Action,
@@ -74,7 +75,7 @@ impl Control {
                 _ => named.push((Code::named(value)?, action)),
             }
         }
-        Some(Self { named, default: default.unwrap_or(Action::Bad) })
+        Some(Self { text: text.to_owned(), named, default: default.unwrap_or(Action::Bad) })
     }
 
     pub fn action(&self, code: Code) -> Action {
@@ -83,5 +84,11 @@ impl Control {
 
     pub fn named_codes(&self) -> impl Iterator<Item = Code> {
         self.named.iter().map(|&(code, _)| code)
+    }
+}
+
+impl std::fmt::Display for Control {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        if self.text.contains('=') { write!(f, "[{}]", self.text) } else { f.write_str(&self.text) }
     }
 }

@@ -2,26 +2,31 @@
 
 use crate::{
     Tree,
+    control::Control,
     marks::{self, ADDED, WAS_INCLUDE},
     proof::{are_alike, can_pass, password_decides},
     role::Role,
     stack::Stack,
-    syntax,
+    syntax::{self, Entry},
 };
 
-const KEEPS_JUMPS: &str = "auth [default=ignore] pam_deny.so # does nothing; a jump above counts this line";
-const KEEPS_SHUT: &str = "auth required pam_deny.so # nothing else here checks who is asking";
+/// What takes the place of each `auth` line that goes.
+#[derive(Clone, Copy)]
+enum Filler {
+    Nothing,
+    Idle,
+    Permit,
+    Deny,
+}
 
 impl Tree {
     /// `name` is a file of the administrator's folder.
     pub fn disable(&mut self, name: &str) {
         let Some(file) = self.local.get(name) else { return };
-        let [deleted, idle, shut] =
-            [None, Some(KEEPS_JUMPS), Some(KEEPS_SHUT)].map(|filler| without_tacit(name, file, filler));
-        if deleted.as_ref() == Some(file) {
+        if without_tacit(name, file, Filler::Nothing).as_ref() == Some(file) {
             return;
         }
-        let [deleted, idle, shut] = [deleted, idle, shut].map(|file| self.with(name, file));
+        let filled = |filler| self.with(name, without_tacit(name, file, filler));
         let services = [self.includers(name), vec![name]].concat();
         // Nothing can be said of a stack that cannot be read.
         let for_all = |one: &Self, other: &Self, holds: &dyn Fn(&Stack, &Stack) -> bool| {
@@ -31,10 +36,20 @@ impl Tree {
             })
         };
         let works = |stack: &Stack| password_decides(stack) == Ok(true);
+        let is_no_worse =
+            |one: &Self, other: &Self| for_all(one, other, &|one, other| works(one) || !works(other));
+        let (mut best, idle, permit) =
+            (filled(Filler::Nothing), filled(Filler::Idle), filled(Filler::Permit));
         // A line that was put under a jump without counting it has broken the password, and must simply go.
-        let keeps_jumps = !for_all(&deleted, &idle, &are_alike)
-            && for_all(&deleted, &idle, &|deleted, idle| works(idle) || !works(deleted));
-        let best = if keeps_jumps { idle } else { deleted };
+        if !for_all(&best, &idle, &are_alike) && is_no_worse(&idle, &best) {
+            best = idle;
+        }
+        // A second factor's success may have been the only way past a pam_deny.
+        if !is_no_worse(&best, &permit)
+            && for_all(&permit, &best, &|permit, best| works(permit) || are_alike(permit, best))
+        {
+            best = permit;
+        }
         let checks_nobody = |stack: &Stack| {
             !stack
                 .calls()
@@ -43,7 +58,12 @@ impl Tree {
         let stays_shut = for_all(self, &best, &|before, after| {
             can_pass(before) || !can_pass(after) || !checks_nobody(after)
         });
-        *self = if stays_shut { best } else { shut };
+        *self = if stays_shut { best } else { filled(Filler::Deny) };
+    }
+
+    /// Whether the service lets nobody in while Tacit is away.
+    pub fn is_shut(&self, service: &str) -> bool {
+        Stack::of(self, service).is_ok_and(|stack| !can_pass(&stack))
     }
 
     pub fn disable_all(&mut self) {
@@ -68,18 +88,30 @@ pub(crate) fn tacit_lines(file: &[u8]) -> impl Iterator<Item = syntax::Line> {
     syntax::lines(file).into_iter().filter(move |line| line.rows.clone().any(&names_module))
 }
 
-/// `None` for a copy of a package's file that nobody has changed. Each `auth` line that goes leaves `filler`.
-fn without_tacit(name: &str, file: &[u8], filler: Option<&str>) -> Option<Vec<u8>> {
+/// `None` for a copy of a package's file that nobody has changed.
+fn without_tacit(name: &str, file: &[u8], filler: Filler) -> Option<Vec<u8>> {
+    let fill = |control: Option<&Control>| match (filler, control) {
+        (Filler::Nothing, _) => None,
+        (Filler::Permit, Some(control)) => {
+            Some(format!("auth {control} pam_permit.so # in place of a second factor"))
+        }
+        (Filler::Deny, _) => {
+            Some("auth required pam_deny.so # nothing else here checks who is asking".to_owned())
+        }
+        _ => {
+            Some("auth [default=ignore] pam_deny.so # does nothing; a jump above counts this line".to_owned())
+        }
+    };
     let mut rows = Vec::from_iter(syntax::rows(file).into_iter().map(|row| Some(row.to_vec())));
-    let filler = filler.map(|filler| filler.as_bytes().to_vec());
     for line in tacit_lines(file) {
+        let control = if let Entry::Call(call) = &line.entry { Some(&call.control) } else { None };
         rows[line.rows.clone()].fill(None);
-        rows[line.rows.start] = filler.clone().filter(|_| line.is_auth);
+        rows[line.rows.start] = fill(control).filter(|_| line.is_auth).map(String::into_bytes);
     }
     for row in &mut rows {
         let text = row.as_deref().unwrap_or_default();
         if text.trim_ascii_end().ends_with(ADDED.as_bytes()) {
-            row.clone_from(&filler);
+            *row = fill(None).map(String::into_bytes);
         } else if let Some(include) = text
             .strip_suffix(WAS_INCLUDE.as_bytes())
             .and_then(|row| marks::reword(row, "substack", "include"))

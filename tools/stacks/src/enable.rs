@@ -5,7 +5,7 @@ use crate::{
     Code, Flaw, Mode, Place, Service, StackError, Tree,
     control::Action,
     marks::{self, ADDED, WAS_INCLUDE},
-    proof::{are_alike, prove, tacit_steps},
+    proof::{are_alike, give_the_same_credentials, prove, tacit_steps},
     role::{Role, asks_again, question},
     stack::Stack,
     syntax::{self, Call, Entry, Line, quote},
@@ -117,7 +117,7 @@ impl Tree {
     }
 
     /// The other services whose stacks have lines of this file.
-    pub(crate) fn includers(&self, name: &str) -> Vec<&str> {
+    pub fn includers(&self, name: &str) -> Vec<&str> {
         let (own, path) = (local_path(name), self.find(name).map(|(path, _)| path));
         let includes = |other: &&str| {
             let is_named = |line: Line| match line.entry {
@@ -158,9 +158,16 @@ impl Draft<'_> {
     fn at(&self, spot: Spot) -> Result<Tree, Refusal> {
         let name = &self.service.name;
         let below = Vec::from_iter(self.stack.calls().filter(|(step, ..)| step.own_row >= spot.row));
-        let mut repeated = Vec::from_iter(
-            below.iter().map(|&(.., role)| role == Role::Credentials && self.mode == Mode::InsteadOfPassword),
-        );
+        // One that only some users meet is left out, since a copy would give its credentials to all.
+        let is_met_by_all = |call| {
+            let with = self
+                .write(spot, [copy(call, Role::Credentials)].into_iter())
+                .map(|tree| Stack::of(&tree, name));
+            matches!(with, Ok(Ok(with)) if give_the_same_credentials(&with, &self.stack))
+        };
+        let mut repeated = Vec::from_iter(below.iter().map(|&(_, call, role)| {
+            role == Role::Credentials && self.mode == Mode::InsteadOfPassword && is_met_by_all(call)
+        }));
         let tree = loop {
             let copies = below.iter().zip(&repeated).filter(|(_, is_repeated)| **is_repeated);
             let tree = self.write(spot, copies.map(|(&(_, call, role), _)| copy(call, role)))?;

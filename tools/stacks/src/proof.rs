@@ -1,9 +1,11 @@
 //! What must hold of a stack with Tacit, against the same stack without.
 
+use std::collections::BTreeSet;
+
 use crate::{
     Code, Mode, Place,
     cases::Cases,
-    role::Role,
+    role::{Role, SHOW_A_HASH, question},
     stack::{Run, Stack},
     syntax::Call,
 };
@@ -67,10 +69,7 @@ pub fn prove(with: &Stack, without: &Stack, mode: Mode) -> Result<(), Flaw> {
     });
     after_failure?.map_or(Ok(()), Err)?;
 
-    // Whoever Tacit lets in, one right password would have let in too.
-    let passwords = Vec::from_iter(
-        without.calls().filter(|&(.., role)| role == Role::Password).map(|(_, call, _)| call.module()),
-    );
+    // Whoever Tacit lets in, their own password would have let in too.
     let mut is_reached = false;
     let skipped = cases().find(|case| {
         let run =
@@ -78,12 +77,7 @@ pub fn prove(with: &Stack, without: &Stack, mode: Mode) -> Result<(), Flaw> {
         let is_grant = run.passed
             && run.calls.iter().any(|&(index, _)| matches!(with.role(index), Some(Role::Tacit(_))));
         is_reached |= is_grant;
-        if !is_grant
-            || passwords.iter().any(|&right| case.run(WITHOUT, password(|module| module == right)).passed)
-        {
-            return None;
-        }
-        Some(blame(without, &case.run(WITHOUT, password(|_| true))))
+        is_grant.then(|| barred_with_password(case, without)).flatten()
     });
     skipped?.map_or(is_reached.then_some(()).ok_or(Flaw::Unreachable), Err)
 }
@@ -117,6 +111,38 @@ pub fn tacit_steps(stack: &Stack) -> Vec<usize> {
         None::<()>
     });
     most
+}
+
+/// The user may be in any source of accounts that shows the agent a hash, and that this case asks.
+fn barred_with_password(case: &mut Cases<2>, stack: &Stack) -> Option<Flaw> {
+    let modules =
+        stack.calls().filter(|&(.., role)| role == Role::Password).map(|(_, call, _)| call.module());
+    let runs =
+        Vec::from_iter(modules.map(|right| (right, case.run(WITHOUT, password(|module| module == right)))));
+    let could_be_theirs = |(right, run): &&(&str, Run)| {
+        let is_asked = |&(index, _): &(usize, Code)| matches!(&stack.0[index].call, Some((call, _)) if call.module() == *right);
+        SHOW_A_HASH.contains(right) && run.calls.iter().any(is_asked)
+    };
+    let none_passes = runs.iter().all(|(_, run)| !run.passed);
+    let barred = runs
+        .iter()
+        .filter(could_be_theirs)
+        .find(|(_, run)| !run.passed)
+        .or(runs.first().filter(|_| none_passes));
+    barred.map(|(_, run)| blame(stack, run))
+}
+
+/// Whether a password that passes meets the same modules that give credentials, in both.
+pub fn give_the_same_credentials(with: &Stack, without: &Stack) -> bool {
+    fn met<'a>(stack: &'a Stack, run: &Run) -> BTreeSet<Vec<&'a str>> {
+        let calls = run.calls.iter().filter_map(|&(index, _)| stack.0[index].call.as_ref());
+        calls.filter(|(_, role)| *role == Role::Credentials).map(|(call, _)| question(call)).collect()
+    }
+    let differs = |case: &mut Cases<2>| {
+        let (new, old) = (case.run(WITH, tacit(Code::UNAVAILABLE)), case.run(WITHOUT, free));
+        (old.passed && met(with, &new) != met(without, &old)).then_some(())
+    };
+    Cases::of([with, without]).find(differs) == Ok(None)
 }
 
 /// The last module that had a say before `run` failed.

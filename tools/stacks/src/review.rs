@@ -8,7 +8,7 @@ use crate::{
     Flaw, Mode, Place, StackError, Tree,
     disable::tacit_lines,
     marks::{self, ADDED},
-    proof::{prove, tacit_steps},
+    proof::{can_pass, password_decides, prove, tacit_steps},
     role::{Role, asks_again, uses_password_for},
     stack::Stack,
     syntax::{self, Call, Entry},
@@ -49,6 +49,8 @@ pub struct Needs {
     pub token: Option<String>,
     /// A module that asks for the password again.
     pub second_prompt: Option<String>,
+    /// A module for a directory whose accounts cannot use Tacit.
+    pub directory: Option<String>,
 }
 
 impl Tree {
@@ -59,6 +61,8 @@ impl Tree {
         }
         let steps = tacit_steps(&stack);
         let is_second = steps.iter().any(|&index| stack.role(index) == Some(Role::Tacit(Mode::SecondFactor)));
+        // Whatever its options say, that is what a line is if the password cannot do without it.
+        let is_second = is_second || (!can_pass(&stack) && password_decides(&stack) == Ok(true));
         Ok(steps.first().map(|&index| {
             let place = stack.0[index].place.clone();
             let own = self.local.get(service).filter(|_| place.path == local_path(service));
@@ -128,6 +132,10 @@ impl Tree {
             .filter_map(|(_, call, _)| Some((call.module().to_owned(), uses_password_for(call)?)));
         Needs {
             password: password.collect(),
+            directory: later()
+                .map(|(call, _)| call.module())
+                .find(|module| ["pam_sss", "pam_winbind"].contains(module))
+                .map(str::to_owned),
             token: first(Role::Token).map(|call| call.module().to_owned()),
             second_prompt: first(Role::Password)
                 .filter(|call| asks_again(call))

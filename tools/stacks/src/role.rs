@@ -23,6 +23,9 @@ pub enum Role {
 /// They take the answer that an earlier module was given. The rest need `try_first_pass`.
 const SHARE_THE_PROMPT: [&str; 5] = ["pam_unix", "pam_sss", "pam_systemd_home", "pam_extrausers", "pam_ldap"];
 
+/// Their accounts can use Tacit. The agent cannot tell whether another source has locked one.
+pub const SHOW_A_HASH: [&str; 5] = ["pam_unix", "pam_tcb", "pam_extrausers", "pam_systemd_home", "pam_ldap"];
+
 impl Role {
     pub fn of(call: &Call, service: &str) -> Self {
         match call.module().trim_start_matches("lib").trim_start_matches("pam_") {

@@ -71,7 +71,10 @@ impl Service {
 
     /// Another file that the same program uses.
     pub fn companion(name: &str) -> Option<&'static str> {
-        (name == "sudo").then_some("sudo-i")
+        [("sudo", "sudo-i"), ("su", "su-l")]
+            .into_iter()
+            .find(|&(main, _)| main == name)
+            .map(|(_, other)| other)
     }
 
     /// Those that the shipped policy names.

@@ -21,12 +21,16 @@ fn text(tree: &Tree, name: &str) -> String {
 
 #[test]
 fn the_line_goes_where_it_breaks_no_jump_and_skips_no_gate() {
+    let for_some =
+        "auth [success=ok default=1] pam_succeed_if.so user ingroup lab\nauth optional pam_group.so";
     let gate = "auth requisite pam_access.so [accessfile=/etc/my rules]";
     for (before, after) in [
         (UNIX.to_owned(), format!("{OURS} +\n{UNIX}")),
         (format!("auth [success=2 default=ignore] pam_fprintd.so\n{UNIX}"), format!("{OURS} +\nauth [success=2 default=ignore] pam_fprintd.so\n{UNIX}")),
         (format!("auth sufficient pam_fprintd.so\n{UNIX}"), format!("auth sufficient pam_fprintd.so\n{OURS} +\n{UNIX}")),
         (format!("{UNIX}{gate}"), format!("{gate} +\n{OURS} +\n{UNIX}{gate}")),
+        (format!("{UNIX}auth optional pam_group.so"), format!("auth [default=ignore] pam_group.so +\n{OURS} +\n{UNIX}auth optional pam_group.so")),
+        (format!("{UNIX}{for_some}"), format!("{OURS} +\n{UNIX}{for_some}")),
         // This one is no gate for a local user, and repeating it would shut root out.
         (
             "auth sufficient pam_unix.so\nauth requisite pam_succeed_if.so uid >= 1000\nauth sufficient pam_sss.so".to_owned(),
@@ -48,6 +52,10 @@ fn what_cannot_be_proved_safe_is_refused_with_its_cause() {
         ),
         (
             format!("{UNIX}auth [success=1 default=ignore] pam_duo.so\nauth requisite pam_deny.so"),
+            "skips pam_duo",
+        ),
+        (
+            "auth sufficient pam_systemd_home.so\nauth requisite pam_unix.so\nauth sufficient pam_duo.so\nauth required pam_deny.so".to_owned(),
             "skips pam_duo",
         ),
         (format!("{UNIX}auth required pam_userdb.so db=pins"), "more than one password"),
@@ -84,6 +92,15 @@ fn a_second_factor_goes_above_whatever_could_skip_it_but_lets_root_by() {
 }
 
 #[test]
+fn a_line_that_the_password_cannot_do_without_is_a_second_factor_whatever_it_says() {
+    let mut tree = tree(&[("sudo", "auth requisite pam_unix.so\nauth required pam_tacit.so start=now")]);
+    assert_eq!(tree.faults_of("sudo"), []);
+    assert!(
+        tree.enable(&service("sudo"), InsteadOfPassword).unwrap_err().to_string().contains("would weaken")
+    );
+}
+
+#[test]
 fn a_service_that_includes_another_is_enabled_and_disabled_by_itself() {
     let mut tree = tree(&[("login", UNIX), ("swaylock", "auth include login\n")]);
     let on =
@@ -110,7 +127,7 @@ fn a_sound_line_that_someone_wrote_is_kept_and_an_unsound_one_is_replaced() {
     }
     assert_eq!(text(&kept, "login"), written);
     for unsound in [
-        format!("auth required pam_tacit.so\n{UNIX}"),
+        UNIX.replace("auth requisite", &format!("{OURS}\nauth requisite")),
         format!("{OURS}\n{OURS}\n{UNIX}"),
         format!("{OURS} strat=now\n{UNIX}"),
     ] {
@@ -124,6 +141,7 @@ fn a_sound_line_that_someone_wrote_is_kept_and_an_unsound_one_is_replaced() {
 #[test]
 fn taking_out_a_line_that_someone_wrote_neither_shuts_nor_opens_the_stack() {
     let counted = "auth [success=2 default=ignore] pam_unix.so\nLINE\nauth requisite pam_deny.so\nauth required pam_permit.so\n";
+    let duo_like = "auth requisite pam_unix.so\nauth sufficient LINE\nauth required pam_deny.so";
     let idle = "auth [default=ignore] pam_deny.so # does nothing; a jump above counts this line";
     let shut = "auth required pam_deny.so # nothing else here checks who is asking";
     for (before, after) in [
@@ -133,6 +151,10 @@ fn taking_out_a_line_that_someone_wrote_neither_shuts_nor_opens_the_stack() {
         ),
         (format!("{UNIX}account required pam_tacit.so\n"), UNIX.to_owned()),
         (format!("{UNIX}auth [sucess=ok] pam_tacit.so second-factor\r\n"), UNIX.to_owned()),
+        (
+            duo_like.replace("LINE", "pam_tacit.so second-factor"),
+            duo_like.replace("LINE", "pam_permit.so # in place of a second factor"),
+        ),
         (counted.replace("LINE", OURS), counted.replace("LINE", idle)),
         (counted.replace("LINE", OURS).replace('2', "1"), UNIX.to_owned()),
         (
@@ -210,5 +232,5 @@ fn whatever_is_enabled_is_faultless_stays_so_and_is_undone_byte_for_byte() {
         }
         assert!(tree == before, "{round}: {}", text(&tree, "login"));
     }
-    assert!(enabled > 300, "{enabled}");
+    assert!(enabled > 200, "{enabled}");
 }

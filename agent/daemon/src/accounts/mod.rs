@@ -2,6 +2,7 @@
 
 mod groups;
 mod marks;
+mod roll;
 mod shadow;
 
 use std::{
@@ -11,11 +12,13 @@ use std::{
 };
 
 pub use marks::Marks;
+pub use roll::Roll;
 use tacit_policy::Person;
 use zeroize::Zeroizing;
 
 /// `LOGIN_NAME_MAX`.
 const MAX_NAME_BYTES: usize = 256;
+const LOCAL_LIST: &str = "/etc/passwd";
 
 #[derive(Clone)]
 pub enum Accounts {
@@ -55,12 +58,19 @@ impl Account {
     /// `field` is passwd's, and `list` the file that has the local accounts.
     fn new(name: String, uid: u32, field: &[u8], shadow: Option<&[u8]>, list: &Path) -> Self {
         let password = Password::of(field, shadow);
-        let hash = if field == b"x" { shadow } else { Some(field) }.filter(|_| password == Password::Set);
-        Self { marks: Marks::new(&name, hash, list), name, uid, password }
+        let hash = if field == b"x" { shadow.unwrap_or_default() } else { field };
+        Self { marks: Marks::new(hash, list), name, uid, password }
     }
 }
 
 impl Accounts {
+    pub fn roll(&self) -> Roll {
+        Roll::new(match self {
+            Self::System => LOCAL_LIST.into(),
+            Self::Files(folder) => folder.join("passwd"),
+        })
+    }
+
     /// Everyone whom the database lists with a shell, and with a password that works or is kept elsewhere.
     pub async fn people(&self) -> Result<Vec<Account>, AccountsError> {
         /// `UID_MIN` on every distribution of today.
@@ -131,7 +141,7 @@ fn in_system(name: &str) -> io::Result<Option<Account>> {
     let Some(user) = nix::unistd::User::from_name(name)? else { return Ok(None) };
     let (hidden, field) = (shadow::hash(&user.name)?, user.passwd.as_bytes());
     let hidden = hidden.as_ref().map(|hash| &hash[..]);
-    Ok(Some(Account::new(user.name, user.uid.as_raw(), field, hidden, Path::new("/etc/passwd"))))
+    Ok(Some(Account::new(user.name, user.uid.as_raw(), field, hidden, Path::new(LOCAL_LIST))))
 }
 
 fn in_files(folder: &Path, name: &str) -> io::Result<Option<Account>> {

@@ -18,6 +18,7 @@ use crate::{
     approve::{Approval, no_screen},
     call::Call,
     devices::Found,
+    holders::Tenure,
     store::Patterns,
 };
 
@@ -44,6 +45,7 @@ pub struct Attempt<'a> {
 /// What is on this machine for a user. A fault in it is told only to a caller who is admitted.
 struct Enrolled {
     account: Account,
+    tenure: Result<Tenure, Error>,
     patterns: Result<Option<Patterns>, Error>,
     devices: Result<Vec<Found>, Error>,
 }
@@ -100,10 +102,6 @@ impl Agent {
         let Admitted { attempt, caller, .. } = &mut admitted;
         call.trail().seat = Some(caller.seat().to_owned());
         call.trail().profile = Some(attempt.rule.profile.name().to_owned());
-        // Beside the password an enrolment lets nobody in, and a doubt would shut its owner out.
-        if attempt.door != Door::SecondFactor {
-            self.check_holder(&attempt.account)?;
-        }
         attempt.equip(caller.seat())?;
         attempt.check_armed()?;
         if caller.is_at_login_screen()
@@ -119,7 +117,7 @@ impl Agent {
     async fn admit(&self, call: &Call, request: &Request) -> Result<Admitted<'_>, Stop> {
         // logind answers while the store is read. Its failure matters only if the user is enrolled.
         let origin = async { Ok(self.origin(call, request).await) };
-        let (origin, Enrolled { account, patterns, devices }) =
+        let (origin, Enrolled { account, tenure, patterns, devices }) =
             tokio::try_join!(origin, self.enrolled(call, request))?;
         let person = self.person(&account, Some(&request.service)).await;
         let config = self.config();
@@ -139,6 +137,10 @@ impl Agent {
         let attempt =
             Attempt { agent: self, account, patterns, kit: Kit::default(), rule: rule.clone(), door };
         attempt.check_password_is_set()?;
+        // Beside the password an enrolment lets nobody in, and a doubt would shut its owner out.
+        if door != Door::SecondFactor {
+            tenure?.require()?;
+        }
         self.seats.check_not_paused(caller.seat())?;
         if rule.profile.needs_screen() && !self.could_take_screen(caller.seat()) {
             return Err(no_screen(rule).into());
@@ -159,8 +161,17 @@ impl Agent {
                     && self.store.is_enrolled(account)
             })
             .ok_or(Stop::NotEnrolled)?;
+        // In place of the password, a wait for the TPM would hold that up.
+        if request.second_factor == Some(true) {
+            self.store.keeper.ready().await;
+        }
+        let tenure = self.tenure(&account);
+        if matches!(tenure, Ok(Tenure::Anothers)) {
+            return Err(Stop::NotEnrolled);
+        }
         self.store.mark_enrolled(&account);
         Ok(Enrolled {
+            tenure,
             patterns: self.store.patterns(&account).map_err(Error::from),
             devices: self.devices().await,
             account,

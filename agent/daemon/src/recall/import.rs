@@ -65,7 +65,7 @@ impl Agent {
         }
         self.shelve(account, album, asked).await?;
         self.store.mark_enrolled(account);
-        self.check_holder(account)?;
+        self.store.confirm_holder(account);
         call.note(format!("{}.", plural(new, "new scene")));
 
         let known = (known > 0).then(|| format!(" {known} had been imported before."));

@@ -14,11 +14,13 @@ pub enum StoreError {
     #[error("The store's key, {}, is damaged. Restore it, or {ENROL_AGAIN}", .0.display())]
     BadKey(PathBuf),
     #[error(
-        "The TPM does not give the store's key back ({0}). If it was only switched off, switch it on. Otherwise the key is lost, so {ENROL_AGAIN}"
+        "The TPM does not give the store's key back ({0}). If it is off, switch it on; if not, try sudo systemctl restart tacitd. Failing that the key is lost, so {ENROL_AGAIN}"
     )]
     KeyLost(String),
     #[error("The store's key, {}, has changed since the agent started. Run: sudo systemctl restart tacitd", .0.display())]
     KeyUnread(PathBuf),
+    #[error("The TPM has not given the store's key yet. Try again in a moment.")]
+    KeyAwaited,
     #[error("Others can reach {path}. Run: chown root {path}; chmod go-rw {path}", path = .0.display())]
     Exposed(PathBuf),
     #[error("{path}: {1}.", path = .0.display())]

@@ -3,6 +3,7 @@
 
 use std::{
     fs, io,
+    iter::successors,
     path::{Path, PathBuf},
     time::Duration,
 };
@@ -13,8 +14,8 @@ use zeroize::Zeroizing;
 
 use super::{StoreError, Tpm, at, check_private, disk, seal::Key};
 
-/// After a failure at the start. A TPM's driver may be loaded late.
-const RETRIES_S: [u64; 3] = [2, 10, 60];
+/// A TPM that fails may yet answer, as when its driver is loaded late. The wait for that doubles up to this.
+const LONGEST_WAIT: Duration = Duration::from_secs(128);
 
 #[derive(Clone)]
 pub struct Keeper {
@@ -26,6 +27,7 @@ pub struct Keeper {
 }
 
 /// The TPM takes up to seconds, so its answer is kept.
+#[derive(Clone)]
 enum Said {
     Nothing,
     Opened { sealed: Vec<u8>, key: Zeroizing<Vec<u8>> },
@@ -40,8 +42,7 @@ impl Keeper {
 
     /// As the agent starts: opens a sealed key, or seals one that is not.
     pub async fn consult_tpm(self) {
-        for wait_s in [0].into_iter().chain(RETRIES_S) {
-            tokio::time::sleep(Duration::from_secs(wait_s)).await;
+        for wait in successors(Some(Duration::from_secs(1)), |&wait| Some(LONGEST_WAIT.min(2 * wait))) {
             let keeper = self.clone();
             let said = match spawn_blocking(move || keeper.ask()).await {
                 Ok(Ok(said)) => said,
@@ -53,11 +54,12 @@ impl Keeper {
                 let is_news = !matches!(last, Some(Said::Opened { .. }));
                 is_news.then(|| *last = Some(said)).is_some()
             });
-            if !matches!(self.key(), Err(StoreError::KeyLost(_))) {
-                return;
+            let Err(error @ StoreError::KeyLost(_)) = self.key() else { return };
+            if wait.as_secs() == 1 {
+                tracing::error!("{error}");
             }
+            tokio::time::sleep(wait).await;
         }
-        self.key().err().inspect(|error| tracing::error!("{error}"));
     }
 
     pub async fn ready(&self) {
@@ -74,6 +76,7 @@ impl Keeper {
                 Key::from_bytes(key).ok_or_else(|| StoreError::BadKey(self.sealed.clone()))
             }
             Some(Said::Failed(cause)) => Err(StoreError::KeyLost(cause.clone())),
+            None => Err(StoreError::KeyAwaited),
             _ if self.tpm.is_none() => Err(StoreError::KeyLost("there is no TPM".to_owned())),
             _ => Err(StoreError::KeyUnread(self.sealed.clone())),
         }
@@ -123,11 +126,14 @@ impl Keeper {
             disk::set_aside(&self.sealed)?;
         }
         disk::create(&self.sealed, &sealed)?;
-        if self.plain.exists() {
-            fs::remove_file(&self.plain)?;
-            _ = disk::sync_entry(&self.plain);
-        }
-        Ok(Said::Opened { sealed, key: Zeroizing::new(key.to_vec()) })
+        let opened = Said::Opened { sealed, key: Zeroizing::new(key.to_vec()) };
+        // Attempts go on meanwhile, and must find one or the other.
+        self.said.send_modify(|said| {
+            *said = Some(opened.clone());
+            _ = fs::remove_file(&self.plain);
+        });
+        _ = disk::sync_entry(&self.plain);
+        Ok(opened)
     }
 }
 

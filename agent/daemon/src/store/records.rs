@@ -7,6 +7,7 @@ use std::{
     time::SystemTime,
 };
 
+use serde::Serialize;
 use tacit_factors::{Factor, recall::challenge::PictureId};
 use tacit_policy::Ledger;
 use tacit_protocol::marker;
@@ -15,9 +16,9 @@ use tacit_screen::Greeting;
 use super::{Forearm, Patterns, Recent, Store, StoreError, Voice, at, disk, in_background};
 use crate::accounts::Account;
 
-/// The ledger is padded to this, so that its file keeps one size, within one disk sector. It can then be
+/// The ledger and the holder are padded to this, so that each file keeps one size, within one disk sector. It can then be
 /// overwritten in place, whole or not at all, with one flush where a rename needs two, and on a full disk.
-const LEDGER_BYTES: usize = 256;
+const PADDED_BYTES: usize = 256;
 
 #[derive(Clone, Copy)]
 pub enum Record {
@@ -104,11 +105,24 @@ impl Store {
 
     /// For changes in the user's favour, which a power cut may undo without harm.
     pub fn write_ledger(&self, account: &Account, ledger: &Ledger) -> Result<File, StoreError> {
-        let path = self.path(account, Record::Ledger);
-        let mut content = [0; LEDGER_BYTES];
-        postcard::to_slice(ledger, &mut content).map_err(io::Error::other).map_err(at(&path))?;
-        let sealed = self.seal(account, Record::Ledger, &content)?;
+        self.write_in_place(account, Record::Ledger, ledger)
+    }
+
+    pub(super) fn write_in_place(
+        &self,
+        account: &Account,
+        record: Record,
+        value: &impl Serialize,
+    ) -> Result<File, StoreError> {
+        let path = self.path(account, record);
+        let mut content = [0; PADDED_BYTES];
+        postcard::to_slice(value, &mut content).map_err(io::Error::other).map_err(at(&path))?;
+        let sealed = self.seal(account, record, &content)?;
         let written = match File::options().write(true).open(&path) {
+            // A damaged holder may be longer.
+            Ok(file) if matches!(record, Record::Holder) => {
+                file.write_all_at(&sealed, 0).and_then(|()| file.set_len(sealed.len() as u64)).map(|()| file)
+            }
             Ok(file) => file.write_all_at(&sealed, 0).map(|()| file),
             Err(error) if error.kind() == io::ErrorKind::NotFound => {
                 disk::create(&path, &sealed).and_then(|()| File::open(&path))

@@ -11,7 +11,6 @@ use tacit_policy::{Door, Lockout, Now, Off, UnixTime};
 use tacit_screen::Colour;
 
 use super::*;
-use crate::accounts::Marks;
 
 /// A released format must open for ever, so a fixture is never made again. Its takes are generated.
 fn fixture<const N: usize>(name: &str, user: &str, records: [&str; N]) -> (Store, tempfile::TempDir) {
@@ -108,10 +107,7 @@ async fn recall_of_format_1_opens_whole() {
 #[test]
 fn the_record_of_an_account_of_format_1_opens_whole() {
     let (store, _folder) = fixture("store-1-account", "0-root", ["account"]);
-    let held_by = |hash: &str| {
-        let mut root = Account::former("root".to_owned(), 0);
-        root.marks = Marks::new("root", Some(hash.as_bytes()), Path::new("/"));
-        store.has_passed(&root) && store.is_held_by(&root).unwrap()
-    };
-    assert_eq!(["$another$password", "$simulated$password"].map(held_by), [false, true]);
+    let holder = store.holder(&Account::former("root".to_owned(), 0)).unwrap().unwrap();
+    assert!(holder.has_passed && !holder.has_left && holder.marks.list.is_some());
+    assert_eq!(holder.marks.hash, crate::accounts::Marks::new(b"!$simulated$password", Path::new("/")).hash);
 }

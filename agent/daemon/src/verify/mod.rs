@@ -5,7 +5,7 @@ mod recordings;
 use std::time::Duration;
 
 use tacit_factors::Factor;
-use tacit_policy::{Judgement, Person, Profile, Rule, Usable};
+use tacit_policy::{Door, Judgement, Person, Profile, Rule, Usable};
 use tacit_protocol::{Answer, Error, Outcome, Sitting};
 use tacit_screen::{Purpose, Stage};
 use tacit_sensors::{audio::Cue, touch::Device};
@@ -15,6 +15,7 @@ use crate::{
     attempt::{Attempt, Manner, Stop, Tried, Tries, door_of},
     call::Call,
     capture::whereabouts,
+    holders::Tenure,
     logind::Session,
     sitting::{Sent, action_for, is_named},
 };
@@ -49,9 +50,12 @@ impl Agent {
             return Err(Stop::NotEnrolled.into());
         }
         let patterns = self.store.patterns(&account)?.unwrap_or_default();
-        if !practice {
-            self.check_holder(&account)?;
-        }
+        // The password and the pattern together end a doubt. So that a namesake cannot search for the pattern, that is
+        // a second factor's try, under a rule that they do not choose.
+        let (practice, door, service) = match self.tenure(&account)? {
+            Tenure::InDoubt if practice => (false, Door::SecondFactor, ""),
+            tenure => tenure.require().map(|()| (practice, door_of(call), service))?,
+        };
         let seat = match sent.factors()[..] {
             [] => Some(self.seat_for(sitting, &account, call).await?),
             _ => None,
@@ -60,7 +64,7 @@ impl Agent {
         let kit = self.kit(&account, &patterns, seat.as_deref(), wanted);
         let at = seat.as_deref().or(sitting.seat.as_deref()).unwrap_or("seat0");
         let rule = self.rule_to_verify(service, &self.person(&account, None).await, at, &kit.usable)?;
-        let attempt = Attempt { agent: self, account, patterns, kit, rule, door: door_of(call) };
+        let attempt = Attempt { agent: self, account, patterns, kit, rule, door };
         let rule = &attempt.rule;
         let mut verification = Verification { attempt: &attempt, call, practice, passed: 0, drawn: 0 };
         let Some(seat) = seat else { return verification.of_recordings(sitting, sent).await };
@@ -176,8 +180,7 @@ impl Verification<'_> {
                 format!("The right shape. {}", [advice, findings].concat().join(" "))
             }
         };
-        if passed && self.practice {
-            // Practice took the password, and with the pattern that is more than a namesake could show.
+        if passed {
             let Attempt { agent, account, .. } = self.attempt;
             agent.store.confirm_holder(account);
             agent.store.set_passed(account, true);

@@ -119,8 +119,9 @@ fn of_user(user: &report::User, enabled: &BTreeMap<String, Mode>) -> Vec<Finding
     for report::Service { name, profile, shortfall } in
         user.services.iter().filter(|service| enabled.contains_key(&service.name))
     {
+        let mode = if enabled[name] == Mode::SecondFactor { " --second-factor" } else { "" };
         let fix = format!(
-            "Enrol what it lacks, or choose the pattern alone: sudo tacit enable {name} --profile quick"
+            "Enrol what it lacks, or choose the pattern alone: sudo tacit enable {name}{mode} --profile quick"
         );
         let problem = |why| {
             Finding::new("profile", format!("The profile {profile} of {name} is out of reach: {why}."), fix)

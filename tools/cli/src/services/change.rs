@@ -62,6 +62,8 @@ impl Change {
     }
 
     pub fn apply(&self) -> anyhow::Result<()> {
+        let is_as_read = fs::read(&self.path).ok() == self.before;
+        anyhow::ensure!(is_as_read, "{} has changed meanwhile. Run the command again.", self.path.display());
         put(&self.path, self.after.as_deref()).map_err(|error| match error.kind() {
             io::ErrorKind::PermissionDenied => {
                 denied(format!("Only root may change {}. Run the command with sudo.", self.path.display()))

@@ -30,7 +30,7 @@ pub fn run(
     Arguments { services, all, dry_run, machine }: &Arguments,
     global: &Global,
 ) -> anyhow::Result<Exit> {
-    let _one_editor = machine.lock()?;
+    let _one_editor = machine.lock();
     let before = machine.stacks()?;
     let (mut after, mut names) = (before.clone(), Vec::new());
     for given in services {
@@ -41,6 +41,8 @@ pub fn run(
         );
         names.extend(Service::companion(&name).map(str::to_owned).into_iter().chain([name]));
     }
+    names.sort();
+    names.dedup();
     match all {
         true => after.disable_all(),
         false => names.iter().for_each(|name| after.disable(name)),
@@ -53,6 +55,14 @@ pub fn run(
         Some(format!("{}: Tacit is still on, by the line at {}.", name.escape_debug(), still_on(name)?.place))
     }));
     let is_complete = notes.is_empty();
+    let changed = before.local.keys().filter(|name| before.local.get(*name) != after.local.get(*name));
+    let shut = Vec::from_iter(changed.filter(|name| after.is_shut(name)));
+    notes.extend(shut.iter().map(|name| {
+        format!(
+            "{}: nobody can pass now, since nothing else there lets anyone in. Give it a password module.",
+            name.escape_debug()
+        )
+    }));
     names.retain(|name| still_on(name).is_none());
     let stacks = Change::between(&before, &after, machine);
     let policy = drop_ins::withdraw(&machine.config(), (!all || !is_complete).then_some(&names));

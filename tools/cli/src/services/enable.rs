@@ -5,7 +5,7 @@ use tacit_stacks::{Mode, Refusal, Service, StackError, Tree};
 use super::{
     change::Change,
     drop_ins::{self, Wish},
-    notes::{needs_password_for, notes},
+    notes::{needs_password_for, notes, ways_round},
     report,
     second_factor::shut_out,
 };
@@ -53,13 +53,17 @@ pub fn run(Arguments { services, how, machine }: &Arguments, global: &Global) ->
 
 pub fn enable(names: &[String], how: &How, machine: &Machine, global: &Global) -> anyhow::Result<Exit> {
     let mode = if how.second_factor { Mode::SecondFactor } else { Mode::InsteadOfPassword };
-    let _one_editor = machine.lock()?;
+    let _one_editor = machine.lock();
     let before = machine.stacks()?;
     let (services, mut after, mut said) = (services(names, &before)?, before.clone(), Vec::new());
     for service in &services {
         let enabled = after.enable(service, mode).map_err(|why| refusal(&service.name, &why, &before))?;
         said.extend(notes(service, mode, &enabled, &after, machine));
     }
+    if how.second_factor {
+        said.extend(services.iter().filter_map(|service| ways_round(service, &after)));
+    }
+    said.push("After you change how PAM authenticates, as with pam-auth-update or authselect, run: sudo tacit doctor".to_owned());
     let wishes = services.iter().map(|service| Wish {
         password_at_first_login: !how.second_factor && needs_password_for(service, &after, machine).is_some(),
         service: &service.name,
@@ -149,9 +153,20 @@ fn weigh_second_factor(
         let profile = how.profile.as_deref().or((!config.names_service(name)).then_some("standard"));
         lines.extend(shut_out(name, profile, global)?);
     }
-    if !lines.is_empty() && !how.yes && !how.dry_run && terminal::is_attended() {
-        ensure!(terminal::agrees(&format!("{}\nGo on?", lines.join("\n")))?, "Nothing has changed.");
+    if !config.second_factor.remote {
+        lines.push("  Anyone who is remote, as over SSH, would be shut out there.".to_owned());
     }
-    lines.push("  Users whom a directory does not list, and remote ones, are shut out too unless [second_factor] lets them by.".to_owned());
+    if !config.second_factor.unenrolled {
+        lines.push(
+            "  Users who come later, or whom a directory does not list, would be shut out until they enrol."
+                .to_owned(),
+        );
+    }
+    if !how.yes && !how.dry_run && terminal::is_attended() {
+        ensure!(
+            terminal::agrees(&format!("{}\nMake Tacit a second factor?", lines.join("\n")))?,
+            "Nothing has changed."
+        );
+    }
     Ok(lines)
 }

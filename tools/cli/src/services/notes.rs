@@ -2,7 +2,7 @@
 
 use tacit_stacks::{Enabled, Kind, Mode, Service, Tree};
 
-use crate::machine::Machine;
+use crate::{machine::Machine, output::harmless};
 
 /// A module that needs the password at a login, and what for.
 pub fn needs_password_for(
@@ -39,6 +39,11 @@ pub fn notes(
     if service.kind == Kind::Unknown {
         notes.push("  Tacit has not been tried with this program.".to_owned());
     }
+    if let Some(module) = needs.directory {
+        notes.push(format!(
+            "  Accounts that only {module} knows cannot use Tacit, which could not tell if they were locked."
+        ));
+    }
     if mode == Mode::SecondFactor {
         return notes;
     }
@@ -63,4 +68,16 @@ pub fn notes(
         ));
     }
     notes
+}
+
+/// Services that are akin to this one, and have no second factor.
+pub fn ways_round(service: &Service, tree: &Tree) -> Option<String> {
+    let (name, includers) = (&service.name, tree.includers(&service.name));
+    let program = |name: &'_ str| name.split('-').next().map(str::to_owned);
+    let is_akin = |other: &&str| includers.contains(other) || program(other) == program(name);
+    let is_open =
+        |other: &&str| !matches!(tree.use_by(other), Ok(Some(found)) if found.mode == Mode::SecondFactor);
+    let open = Vec::from_iter(tree.names().into_iter().filter(is_akin).filter(is_open)).join(", ");
+    (!open.is_empty())
+        .then(|| format!("  Unlike {name}, these ask for no second factor: {}.", harmless(&open)))
 }
