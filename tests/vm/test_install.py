@@ -121,7 +121,9 @@ class Installing(unittest.TestCase):
         self.vm.sh("man -w tacit tacit-enable tacitd pam_tacit tacit.toml")
         self.set_up_tacit(chosen="swaylock")
         self.sudo("tacit enable sudo polkit --profile quick")
-        self.vm.sh("DEBIAN_FRONTEND=noninteractive pam-auth-update --force --enable fprintd; tacit doctor", seconds=LONG_S)
+        self.vm.sh(
+            "DEBIAN_FRONTEND=noninteractive pam-auth-update --force --enable fprintd; tacit doctor", seconds=LONG_S
+        )
         self.vm.sh("DEBIAN_FRONTEND=noninteractive pam-auth-update --force --disable fprintd", seconds=LONG_S)
         self.assert_it_survives_a_reboot()
         self.upgrade_under_a_locker(f"apt-get install -y --reinstall {PACKAGE % 2}")

@@ -140,7 +140,12 @@ class Sudo(GuestTest):
         self.addCleanup(self.vm.sh, "userdel carol")
         self.vm.sh("tacit export /run/a.age --user alice --passphrase-file /etc/hostname", seconds=200)
         self.vm.sh("tacit import /run/a.age --user alice --as carol --passphrase-file /etc/hostname", seconds=200)
-        for change in ("echo carol:two | chpasswd", "yes Tw0-more-words | passwd carol", "useradd dave; userdel dave", "usermod -p $(openssl passwd -6 three) carol"):
+        for change in (
+            "echo carol:two | chpasswd",
+            "yes Tw0-more-words | passwd carol",
+            "useradd dave; userdel dave",
+            "usermod -p $(openssl passwd -6 three) carol",
+        ):
             self.assertIn("10 takes", self.vm.sh(f"{change}; tacit status --user carol"), change)
         self.assertIn("--orphan 1500-carol", self.vm.sh("userdel carol; tacit doctor", check=False))
         status = self.vm.sh("useradd -u 1500 carol; echo carol:two | chpasswd; tacit status --user carol")
