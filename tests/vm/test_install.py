@@ -10,7 +10,7 @@ from machine import OFFER
 from screens import GRID, OTHER, PATTERN, TACIT
 
 LONG_S = 600
-PAM_FILES = "cd /etc/pam.d; stat -c '%n %a %U' .* *; sha256sum *"
+PAM_FILES = "cd /etc/pam.d; ls -A | xargs stat -c '%n %a %U'; sha256sum *"
 PACKAGE = "/build/debian/tacit_*-%d_*.deb"
 IS_LOCKED = "pgrep -x swaylock"
 PLAYBOOK = """
@@ -121,10 +121,6 @@ class Installing(unittest.TestCase):
         self.vm.sh("man -w tacit tacit-enable tacitd pam_tacit tacit.toml")
         self.set_up_tacit(chosen="swaylock")
         self.sudo("tacit enable sudo polkit --profile quick")
-        self.vm.sh(
-            "DEBIAN_FRONTEND=noninteractive pam-auth-update --force --enable fprintd; tacit doctor", seconds=LONG_S
-        )
-        self.vm.sh("DEBIAN_FRONTEND=noninteractive pam-auth-update --force --disable fprintd", seconds=LONG_S)
         self.assert_it_survives_a_reboot()
         self.upgrade_under_a_locker(f"apt-get install -y --reinstall {PACKAGE % 2}")
 
@@ -166,6 +162,10 @@ class Installing(unittest.TestCase):
         self.vm.sh(f"for pcr in 0 1 2 4 7 11; do tpm2_pcrextend $pcr:sha256={'1' * 64}; done; systemctl restart tacitd")
         self.vm.sh("tacit export /root/alice.age --user alice --passphrase-file /etc/hostname", seconds=LONG_S)
         self.assertTrue(self.unlocks())
+        for change in ("--enable", "--disable"):
+            update = f"DEBIAN_FRONTEND=noninteractive pam-auth-update {change} fprintd"
+            has_reader = self.vm.sh(f"{update} && tacit doctor && grep -c fprintd /etc/pam.d/common-auth", check=False)
+            self.assertEqual((has_reader, self.unlocks()), ("1\n" if change == "--enable" else "0\n", True))
         carried = self.vm.sh("tar -czC / var/lib/tacit root/alice.age | base64")
         self.vm.stop()
 

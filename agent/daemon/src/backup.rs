@@ -47,6 +47,11 @@ impl Agent {
                 "{user} is already enrolled. To replace that, give --replace."
             )));
         }
+        if !bundle.has(Factor::Pattern) && self.store.has(&account, Factor::Pattern) {
+            return Err(Error::Invalid(format!("The export has no pattern to put in place of {user}'s.")));
+        }
+        let was_enrolled =
+            Vec::from_iter(Factor::ALL.iter().filter(|&&factor| self.store.has(&account, factor)));
         // Scenes that may be another account's must not join the new enrolment.
         let mut kept = String::new();
         if self.tenure(&account)? != Tenure::Theirs {
@@ -58,6 +63,9 @@ impl Agent {
         self.store.set_passed(&account, false);
         self.store.write_ledger_durably(&account, Ledger::armed(now())).await?;
         self.store.mark_enrolled(&account);
+        for gone in was_enrolled.into_iter().filter(|&&factor| !self.store.has(&account, factor)) {
+            kept += &format!(" The {gone} that was enrolled here is removed.");
+        }
         let factors = Bundle::FACTORS.into_iter().filter(|&factor| bundle.has(factor));
         let names = Vec::from_iter(factors.map(|factor| factor.name()));
         Ok(format!("Imported {}'s {}.{kept}", account.name, names.join(" and ")))

@@ -9,6 +9,7 @@ use tacit_protocol::Error;
 use crate::{
     accounts::Account,
     agent::{Agent, unavailable},
+    store::Whereabouts::{Here, Left, PerhapsBack},
 };
 
 /// Whose the enrolment under an account's name and uid is.
@@ -42,11 +43,15 @@ impl Agent {
             let stayed = || {
                 holder.marks.list.zip(now.list).is_some_and(|(then, now)| self.roll.is_unbroken(then, now))
             };
-            match (holder.has_left, same_hash) {
-                (true, false) => return Ok(Tenure::Anothers),
-                (true, true) => return Ok(Tenure::InDoubt),
-                (false, false) if !(is_local() && stayed()) => return Ok(Tenure::InDoubt),
-                (false, _) => {}
+            match (holder.whereabouts, same_hash) {
+                (Left, false) => return Ok(Tenure::Anothers),
+                (Left | PerhapsBack, _) => {
+                    // On record, or a change of password would later make the owner a stranger.
+                    self.store.amend_holder(account, |holder| holder.whereabouts = PerhapsBack);
+                    return Ok(Tenure::InDoubt);
+                }
+                (Here, false) if !(is_local() && stayed()) => return Ok(Tenure::InDoubt),
+                (Here, _) => {}
             }
         }
         if holder.is_none_or(|holder| holder.marks != now) {
@@ -63,7 +68,7 @@ impl Agent {
         let left = self.roll.take_leavers();
         let enrolled = if left.is_empty() { Vec::new() } else { self.store.users().unwrap_or_default() };
         for (name, uid) in enrolled.into_iter().filter(|(name, _)| left.contains(name)) {
-            self.store.amend_holder(&Account::former(name, uid), |holder| holder.has_left = true);
+            self.store.amend_holder(&Account::former(name, uid), |holder| holder.whereabouts = Left);
         }
     }
 

@@ -117,8 +117,13 @@ fn nothing_is_replaced_unasked_or_by_a_damaged_file() {
     }
     assert_eq!(enrolled(&rig), before);
     fs::write(safe.path("out"), sound).unwrap();
-    safe.import(&rig, &["--replace"]).is(0, "");
+    safe.import(&rig, &["--replace"]).is(0, "The voice that was enrolled here is removed.");
     assert_eq!(enrolled(&rig), before[..1]);
+
+    let (voice_alone, safe) = (Rig::unenrolled(), Safe::new());
+    voice_alone.enrol(Factor::Voice).unwrap();
+    safe.export(&voice_alone, &[]).is(0, "");
+    safe.import(&rig, &["--replace"]).is(3, "has no pattern to put");
 }
 
 #[test]

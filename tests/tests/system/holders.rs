@@ -90,6 +90,7 @@ fn an_account_that_is_seen_to_go_leaves_nothing_to_the_next_not_even_a_second_fa
         rig.start_agent().unwrap();
         let run = rig.pam(&[]);
         assert_eq!(run.is(AUTHINFO_UNAVAIL, "").text.contains(DOUBT), !is_anothers);
+        set_password(&rig, "$a-later$password");
         let run = rig.stack(SECOND_FACTOR).with(Person::Stranger).pam(&["-a", PASSWORD]);
         assert_eq!(run.code == SUCCESS, is_anothers, "{run}");
         assert_eq!(rig.tacit(&["verify", "--practice"]).text.contains("An earlier account"), is_anothers);

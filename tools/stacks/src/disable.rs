@@ -4,8 +4,7 @@ use crate::{
     Tree,
     control::Control,
     marks::{self, ADDED, WAS_INCLUDE},
-    proof::{are_alike, can_pass, password_decides},
-    role::Role,
+    proof::{are_alike, can_pass, is_open, password_decides},
     stack::Stack,
     syntax::{self, Entry},
 };
@@ -50,20 +49,16 @@ impl Tree {
         {
             best = permit;
         }
-        let checks_nobody = |stack: &Stack| {
-            !stack
-                .calls()
-                .any(|(.., role)| matches!(role, Role::Password | Role::Token | Role::Unknown | Role::Root))
-        };
-        let stays_shut = for_all(self, &best, &|before, after| {
-            can_pass(before) || !can_pass(after) || !checks_nobody(after)
-        });
-        *self = if stays_shut { best } else { filled(Filler::Deny) };
+        // Tacit may have been all that checked anyone.
+        let deny = filled(Filler::Deny);
+        let opens = !for_all(self, &best, &|before, after| is_open(before) || !is_open(after));
+        *self = if opens && is_no_worse(&deny, &best) { deny } else { best };
     }
 
-    /// Whether the service lets nobody in while Tacit is away.
-    pub fn is_shut(&self, service: &str) -> bool {
-        Stack::of(self, service).is_ok_and(|stack| !can_pass(&stack))
+    /// Whom the service lets in while Tacit is away, where that is nobody or everybody.
+    pub fn extreme(&self, service: &str) -> Option<&'static str> {
+        let stack = Stack::of(self, service).ok()?;
+        (!can_pass(&stack)).then_some("nobody").or(is_open(&stack).then_some("anybody"))
     }
 
     pub fn disable_all(&mut self) {
@@ -95,8 +90,8 @@ fn without_tacit(name: &str, file: &[u8], filler: Filler) -> Option<Vec<u8>> {
         (Filler::Permit, Some(control)) => {
             Some(format!("auth {control} pam_permit.so # in place of a second factor"))
         }
-        (Filler::Deny, _) => {
-            Some("auth required pam_deny.so # nothing else here checks who is asking".to_owned())
+        (Filler::Deny, Some(control)) => {
+            Some(format!("auth {control} pam_deny.so # in place of Tacit, or anyone could pass"))
         }
         _ => {
             Some("auth [default=ignore] pam_deny.so # does nothing; a jump above counts this line".to_owned())

@@ -101,6 +101,16 @@ pub fn can_pass(stack: &Stack) -> bool {
     Cases::of([stack]).find(|case| case.run(0, tacit(Code::UNAVAILABLE)).passed.then_some(())) != Ok(None)
 }
 
+/// Whether, while Tacit is away, no password is checked and someone who can show nothing gets in.
+pub fn is_open(stack: &Stack) -> bool {
+    let nothing = |call: &Call, role| match role {
+        Role::Password | Role::Token | Role::Root | Role::Unknown => Some(Code::AUTH_ERR),
+        _ => tacit(Code::UNAVAILABLE)(call, role),
+    };
+    password_decides(stack) == Ok(false)
+        && Cases::of([stack]).find(|case| case.run(0, nothing).passed.then_some(())) == Ok(Some(()))
+}
+
 /// The steps of Tacit's that one request can meet, where that is the most.
 pub fn tacit_steps(stack: &Stack) -> Vec<usize> {
     let mut most = Vec::new();

@@ -143,7 +143,7 @@ fn taking_out_a_line_that_someone_wrote_neither_shuts_nor_opens_the_stack() {
     let counted = "auth [success=2 default=ignore] pam_unix.so\nLINE\nauth requisite pam_deny.so\nauth required pam_permit.so\n";
     let duo_like = "auth requisite pam_unix.so\nauth sufficient LINE\nauth required pam_deny.so";
     let idle = "auth [default=ignore] pam_deny.so # does nothing; a jump above counts this line";
-    let shut = "auth required pam_deny.so # nothing else here checks who is asking";
+    let shut = "auth required pam_deny.so # in place of Tacit, or anyone could pass";
     for (before, after) in [
         (
             format!("AUTH sufficient \\\n /lib/security/pam_tacit.so\n# pam_tacit.so\n{UNIX}"),
@@ -154,6 +154,15 @@ fn taking_out_a_line_that_someone_wrote_neither_shuts_nor_opens_the_stack() {
         (
             duo_like.replace("LINE", "pam_tacit.so second-factor"),
             duo_like.replace("LINE", "pam_permit.so # in place of a second factor"),
+        ),
+        (
+            UNIX.replace("pam_deny", "pam_tacit"),
+            UNIX.replace("pam_deny.so", "pam_deny.so # in place of Tacit, or anyone could pass"),
+        ),
+        (
+            "auth sufficient pam_rootok.so\nauth required pam_tacit.so\nauth optional pam_permit.so"
+                .to_owned(),
+            format!("auth sufficient pam_rootok.so\n{shut}\nauth optional pam_permit.so"),
         ),
         (counted.replace("LINE", OURS), counted.replace("LINE", idle)),
         (counted.replace("LINE", OURS).replace('2', "1"), UNIX.to_owned()),
@@ -166,6 +175,14 @@ fn taking_out_a_line_that_someone_wrote_neither_shuts_nor_opens_the_stack() {
         tree.disable_all();
         assert_eq!(text(&tree, "sudo"), after, "{before}");
     }
+}
+
+#[test]
+fn a_fragment_that_others_include_is_not_shut_for_having_no_password_of_its_own() {
+    let fragment = "auth required pam_tacit.so second-factor\nauth required pam_permit.so";
+    let mut tree = tree(&[("sudo", &format!("{UNIX}auth include second")), ("second", fragment)]);
+    tree.disable_all();
+    assert_eq!(["sudo", "second"].map(|name| tree.extreme(name)), [None, Some("anybody")]);
 }
 
 #[test]

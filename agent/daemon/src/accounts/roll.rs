@@ -25,7 +25,7 @@ pub struct Roll {
 
 #[derive(Default)]
 struct Seen {
-    /// One after another, with none missed and nobody taken off. The last is the present one.
+    /// One after another, with none missed and the same names. The last is the present one.
     versions: Vec<Version>,
     names: BTreeSet<String>,
     /// Not yet collected.
@@ -49,7 +49,7 @@ impl Roll {
         self.now(|seen| seen.names.contains(name))
     }
 
-    /// Whether nobody can have been deleted between these two versions.
+    /// Whether nobody can have been deleted or added between these two versions.
     pub fn is_unbroken(&self, earlier: Version, later: Version) -> bool {
         earlier == later
             || self.now(|seen| seen.versions.contains(&earlier) && seen.versions.contains(&later))
@@ -107,7 +107,7 @@ impl Roll {
         let names =
             BTreeSet::from_iter(text.lines().filter_map(|line| Some(line.split_once(':')?.0.to_owned())));
         let left = Vec::from_iter(seen.names.difference(&names).cloned());
-        if !is_next || !left.is_empty() || seen.versions.len() >= MOST_VERSIONS {
+        if !is_next || names != seen.names || seen.versions.len() >= MOST_VERSIONS {
             seen.versions.clear();
         }
         // A file that is being written in place may be read half done.

@@ -12,8 +12,17 @@ pub struct Holder {
     pub marks: Marks,
     /// Since the pattern was enrolled.
     pub has_passed: bool,
+    pub whereabouts: Whereabouts,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+pub enum Whereabouts {
+    #[default]
+    Here,
     /// The account was seen to be deleted.
-    pub has_left: bool,
+    Left,
+    /// And then one came with the same password.
+    PerhapsBack,
 }
 
 impl Store {
@@ -27,7 +36,9 @@ impl Store {
 
     /// Says that `account`, as it is now, is the one that enrolled.
     pub fn confirm_holder(&self, account: &Account) {
-        self.amend_holder(account, |holder| (holder.marks, holder.has_left) = (account.marks, false));
+        self.amend_holder(account, |holder| {
+            (holder.marks, holder.whereabouts) = (account.marks, Whereabouts::Here)
+        });
     }
 
     pub fn has_passed(&self, account: &Account) -> bool {

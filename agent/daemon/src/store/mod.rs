@@ -43,6 +43,7 @@ use std::{
 pub use bundle::Bundle;
 pub use error::StoreError;
 pub use forearm::{Forearm, Recent};
+pub use holder::Whereabouts;
 pub use learnt::{Learnt, StrokeKind};
 pub use patterns::{Patterns, Taken};
 pub use records::{Edition, Record, Stamp};

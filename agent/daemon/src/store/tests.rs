@@ -108,6 +108,6 @@ async fn recall_of_format_1_opens_whole() {
 fn the_record_of_an_account_of_format_1_opens_whole() {
     let (store, _folder) = fixture("store-1-account", "0-root", ["account"]);
     let holder = store.holder(&Account::former("root".to_owned(), 0)).unwrap().unwrap();
-    assert!(holder.has_passed && !holder.has_left && holder.marks.list.is_some());
+    assert!(holder.has_passed && holder.whereabouts == Whereabouts::Here && holder.marks.list.is_some());
     assert_eq!(holder.marks.hash, crate::accounts::Marks::new(b"!$simulated$password", Path::new("/")).hash);
 }

@@ -55,14 +55,14 @@ pub fn run(
         Some(format!("{}: Tacit is still on, by the line at {}.", name.escape_debug(), still_on(name)?.place))
     }));
     let is_complete = notes.is_empty();
-    let changed = before.local.keys().filter(|name| before.local.get(*name) != after.local.get(*name));
-    let shut = Vec::from_iter(changed.filter(|name| after.is_shut(name)));
-    notes.extend(shut.iter().map(|name| {
-        format!(
-            "{}: nobody can pass now, since nothing else there lets anyone in. Give it a password module.",
-            name.escape_debug()
-        )
-    }));
+    for name in
+        after.names().into_iter().filter(|name| before.use_by(name).is_ok_and(|found| found.is_some()))
+    {
+        let warning = |whom| {
+            format!("{}: without Tacit, {whom} can pass. Give it a password module.", name.escape_debug())
+        };
+        notes.extend(after.extreme(name).map(warning));
+    }
     names.retain(|name| still_on(name).is_none());
     let stacks = Change::between(&before, &after, machine);
     let policy = drop_ins::withdraw(&machine.config(), (!all || !is_complete).then_some(&names));
