@@ -53,6 +53,10 @@ class Channel:
                 return reply["return"]
         raise RuntimeError("QEMU has gone")
 
+    def close(self) -> None:
+        self.lines.close()
+        self.socket.close()
+
     def await_event(self, event: str) -> None:
         if not any(json.loads(line).get("event") == event for line in self.lines):
             raise RuntimeError("QEMU has gone")
@@ -102,10 +106,12 @@ class Guest:
             options += " -device tpm-tis,tpmdev=tpm"
         kernel = "systemd.unit=multi-user.target rw console=ttyS0 quiet mitigations=off systemd.default_device_timeout_sec=600"
         self.qemu = subprocess.Popen([*program, *options.split(), "-append", kernel], env=environment)
+        self.channels: list[Channel] = []
         try:
             self.monitor = Channel(run / "monitor")
             self.monitor.call("qmp_capabilities")
             self.agent = Channel(run / "agent")
+            self.channels = [self.monitor, self.agent]
             self.settle()
             self.write("/etc/profile.d/ended.sh", 'ended() { echo "exit=$?"; }')
         except BaseException:
@@ -124,6 +130,8 @@ class Guest:
     def stop(self) -> None:
         self.qemu.kill()
         self.qemu.wait()
+        for channel in self.channels:
+            channel.close()
         self.folder.cleanup()
 
     def sh(self, script: str, check: bool = True, stdin: str = "", seconds: float = PATIENCE_S) -> str:

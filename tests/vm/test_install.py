@@ -66,7 +66,9 @@ class Installing(unittest.TestCase):
 
     def unlocks(self, dots=PATTERN):
         self.console.start("sudo true")
-        self.console.expect(OFFER)
+        screen = self.console.expect("assword")
+        if OFFER not in screen:
+            self.fail(screen + self.vm.sh("journalctl -b | grep -v qemu-ga | grep -i tacit | tail"))
         self.vm.type("\n")
         self.console.expect("Draw your pattern")
         self.vm.touch(strokes.through(dots, GRID, 98))

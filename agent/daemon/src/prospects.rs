@@ -83,7 +83,7 @@ impl Agent {
         patterns.devices_among(devices.to_vec(), seat)?;
         let usable = self.kit(account, &patterns, Some(seat), |factor| rule.profile.uses(factor)).usable;
         let plan = config.plan(&rule.profile, &usable);
-        let plan = plan.map_err(|shortfall| unavailable(format!("Tacit is unavailable: {shortfall}.")))?;
+        let plan = plan.map_err(|shortfall| unavailable(format!("As things are, {shortfall}.")))?;
         let odds = in_background(config.clone(), move |config| config.odds(&plan, &usable)).await?;
         Ok((odds.owner_later.unwrap_or(odds.owner), odds.with_recording.unwrap_or(odds.impostor)))
     }

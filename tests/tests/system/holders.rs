@@ -85,8 +85,8 @@ fn an_account_that_is_seen_to_go_leaves_nothing_to_the_next_not_even_a_second_fa
         let passwd = accounts(&rig);
         rewrite_accounts(&rig, "root:x:0:0::/:/bin/sh\n");
         rig.tacit(&["status", "--all"]).is(0, "--orphan");
-        rewrite_accounts(&rig, &passwd);
         set_password(&rig, hash);
+        rewrite_accounts(&rig, &passwd);
         rig.start_agent().unwrap();
         let run = rig.pam(&[]);
         assert_eq!(run.is(AUTHINFO_UNAVAIL, "").text.contains(DOUBT), !is_anothers);

@@ -9,7 +9,7 @@ fn it_enrols_has_the_user_pass_and_gives_the_odds_of_both_profiles() {
     let stock = root.snapshot();
     let run = root.tacit_with(&rig, "setup");
     run.is(0, "draw a pattern on \"Simulated touchpad\"").is(0, "add your voice").is(0, "Recognised.");
-    run.is(0, "sudo:\n  standard is out of reach")
+    run.is(0, "someone else):\n  standard is out of reach")
         .is(0, "quick (the pattern alone, in silence): you should pass");
     assert_eq!(root.snapshot(), stock);
 

@@ -195,7 +195,7 @@ fn offer(
             eprintln!("\n{name}: Tacit cannot be enabled: {why}.");
             continue;
         }
-        eprintln!("\n{name}:");
+        eprintln!("\n{name} ({}):", service.description());
         let mut choices = Vec::new();
         for (profile, manner) in OFFERED {
             match agent::prospects(user, name, profile, global)?.remove(0).odds {

@@ -82,6 +82,18 @@ impl Service {
         COMMANDS.into_iter().chain(LOCKERS).chain(LOGINS)
     }
 
+    /// For someone who does not know it by its name.
+    pub fn description(&self) -> &'static str {
+        match (&*self.name, self.kind) {
+            ("polkit-1", _) => "the desktop's password dialogs",
+            ("login", _) => "logging in on a text console",
+            ("gdm-password", _) => "GNOME's login and lock screens",
+            (_, Kind::Command) => "running a command as someone else",
+            (_, Kind::Locker) => "a lock screen",
+            (_, Kind::Login | Kind::Unknown) => "a login screen",
+        }
+    }
+
     pub fn may_start_a_session(&self) -> bool {
         self.kind >= Kind::Login
     }
