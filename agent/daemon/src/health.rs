@@ -39,9 +39,14 @@ impl Agent {
             _ => true,
         };
         findings.extend(self.examine_display().await);
-        let voices =
-            users.into_iter().filter_map(|(name, uid)| self.store.voice(&Account::former(name, uid)).ok()?);
-        let enrolled = BTreeSet::from_iter(voices.map(|voice| voice.card_id));
+        let mut enrolled = BTreeSet::new();
+        for (name, uid) in users {
+            enrolled.extend(
+                self.store.voice(&Account::former(name, uid)).ok().flatten().map(|voice| voice.card_id),
+            );
+            // There may be thousands, and an attempt must not wait for them all.
+            tokio::task::yield_now().await;
+        }
         for (card, _) in
             self.cards().unwrap_or_default().iter().filter(|(card, _)| enrolled.contains(&card.id))
         {

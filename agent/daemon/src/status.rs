@@ -147,6 +147,10 @@ impl Agent {
         }
         let (Ok(config), person) = (self.config(), self.person(account, None).await) else { return user };
         user.problems.extend(person.unknown_groups.iter().map(|group| unknown_group(group)));
+        for (name, profile) in &config.profiles {
+            let has_screen = !profile.needs_screen() || self.could_take_screen(seat);
+            user.profiles.insert(name.clone(), has_screen && config.plan(profile, &kit.usable).is_ok());
+        }
         for (service, rule) in config.rules_for(&person, seat) {
             user.services.push(report::Service {
                 name: service.to_owned(),

@@ -1,6 +1,6 @@
 //! What `Status`, `Devices`, `Health` and `Prospects` return, as JSON, so that a field can be added without a new interface.
 
-use std::fmt;
+use std::{collections::BTreeMap, fmt};
 
 use serde::{Deserialize, Serialize};
 
@@ -29,6 +29,9 @@ pub struct User {
     /// `None` unless enrolled.
     pub lockout: Option<Lockout>,
     pub services: Vec<Service>,
+    /// Whether the enrolment can meet each.
+    #[serde(default)]
+    pub profiles: BTreeMap<String, bool>,
     /// Anything that keeps Tacit, or one of its factors, from this user, such as a damaged file.
     pub problems: Vec<String>,
 }

@@ -1,6 +1,9 @@
 //! The process behind a call, from the kernel.
 
-use std::{fs, io};
+use std::{
+    fs::File,
+    io::{self, Read},
+};
 
 use crate::call::Call;
 
@@ -70,7 +73,10 @@ fn named(line: &str, service: &str) -> Vec<String> {
 
 /// A process chooses its name, which need not be UTF-8. The kernel escapes line ends in it.
 fn read(pid: u32, file: &str) -> io::Result<String> {
-    Ok(String::from_utf8_lossy(&fs::read(format!("/proc/{pid}/{file}"))?).into_owned())
+    // These files give no size, and would otherwise be read in many small steps.
+    let mut bytes = Vec::with_capacity(4096);
+    File::open(format!("/proc/{pid}/{file}"))?.take(u64::MAX).read_to_end(&mut bytes)?;
+    Ok(String::from_utf8_lossy(&bytes).into_owned())
 }
 
 /// systemd ends an instance's name with its peer: `-PID-UID`, or `-PID_PIDFD-UID`.

@@ -4,7 +4,9 @@
 use std::{
     fs, io,
     iter::successors,
+    os::unix::fs::MetadataExt,
     path::{Path, PathBuf},
+    sync::{Arc, Mutex, PoisonError},
     time::Duration,
 };
 
@@ -24,7 +26,11 @@ pub struct Keeper {
     tpm: Option<Tpm>,
     /// `None` until the TPM has been asked.
     said: watch::Sender<Option<Said>>,
+    last: Arc<Mutex<Option<(Stamp, Key)>>>,
 }
+
+/// A file's inode, time of change and mode.
+type Stamp = (u64, i64, i64, u32);
 
 /// The TPM takes up to seconds, so its answer is kept.
 #[derive(Clone)]
@@ -37,7 +43,7 @@ enum Said {
 impl Keeper {
     pub(super) fn new(folder: &Path, tpm: Option<Tpm>) -> Self {
         let said = watch::Sender::new(tpm.is_none().then_some(Said::Nothing));
-        Self { plain: folder.join("key"), sealed: folder.join("key.tpm"), tpm, said }
+        Self { plain: folder.join("key"), sealed: folder.join("key.tpm"), tpm, said, last: Arc::default() }
     }
 
     /// As the agent starts: opens a sealed key, or seals one that is not.
@@ -66,7 +72,18 @@ impl Keeper {
         _ = self.said.subscribe().wait_for(Option::is_some).await;
     }
 
+    /// An attempt needs it a dozen times, so it is read again only once its file has changed in any way.
     pub(super) fn key(&self) -> Result<Key, StoreError> {
+        let found = self.plain.metadata().or_else(|_| self.sealed.metadata()).ok();
+        let stamp = found.map(|found| (found.ino(), found.ctime(), found.ctime_nsec(), found.mode()));
+        let mut last = self.last.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some((_, key)) = last.as_ref().filter(|(then, _)| Some(*then) == stamp) {
+            return Ok(key.clone());
+        }
+        self.read_key().inspect(|key| *last = stamp.map(|stamp| (stamp, key.clone())))
+    }
+
+    fn read_key(&self) -> Result<Key, StoreError> {
         if let Some(bytes) = read(&self.plain)? {
             return Key::from_bytes(&bytes).ok_or_else(|| StoreError::BadKey(self.plain.clone()));
         }

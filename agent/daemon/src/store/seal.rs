@@ -18,6 +18,7 @@ const MAGIC: &[u8; 6] = b"TACIT\0";
 const VERSION: u16 = 1;
 const KEY_BYTES: usize = 32;
 
+#[derive(Clone)]
 pub struct Key(LessSafeKey);
 
 #[derive(Debug, PartialEq, Eq)]

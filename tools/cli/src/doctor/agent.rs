@@ -79,13 +79,6 @@ fn ask(report: &mut Report, config: Option<&Config>, global: &Global) -> anyhow:
     for user in status.users.iter().filter(|user| key_is_sound || user.orphan) {
         findings.extend(of_user(user, &report.services));
     }
-    for profile in config.iter().flat_map(|config| config.profiles.keys()) {
-        // A profile that is not in force yet is left out.
-        for prospect in agent::prospects(&whom, "", profile, global).unwrap_or_default() {
-            let user = report.users.iter_mut().find(|user| user.name == prospect.user);
-            user.map(|user| user.profiles.insert(profile.clone(), prospect.odds.is_ok()));
-        }
-    }
     for (service, _) in report.services.iter().filter(|(_, mode)| is_root && **mode == Mode::SecondFactor) {
         let prospects = agent::prospects("", service, "", global)?;
         if !prospects.iter().any(|one| one.is_administrator && (one.is_waived || one.odds.is_ok())) {
@@ -104,7 +97,7 @@ fn summary(user: &report::User) -> User {
     let mut factors = Vec::from_iter(user.enrolments.iter().map(|enrolment| enrolment.factor.clone()));
     factors.dedup();
     factors.extend(user.recall.as_ref().map(|_| "recall".to_owned()));
-    User { name: user.name.clone(), factors, profiles: BTreeMap::new() }
+    User { name: user.name.clone(), factors, profiles: user.profiles.clone() }
 }
 
 fn of_user(user: &report::User, enabled: &BTreeMap<String, Mode>) -> Vec<Finding> {

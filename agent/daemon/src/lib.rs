@@ -56,7 +56,7 @@ use crate::{
 
 /// Tacit's agent. systemd starts it; people use `tacit`.
 #[derive(Parser)]
-#[command(version)]
+#[command(name = "tacitd", version)]
 struct Arguments {
     /// The folder that holds tacit.toml and tacit.d
     #[arg(long, value_name = "DIR", default_value = tacit_settings::FOLDER)]
@@ -79,7 +79,7 @@ struct Arguments {
 }
 
 #[tokio::main(flavor = "current_thread")]
-async fn main() -> anyhow::Result<()> {
+pub async fn run() -> anyhow::Result<()> {
     let arguments = Arguments::parse();
     if arguments.recover {
         return display::recover().context("cannot give the display back");
