@@ -51,7 +51,7 @@ impl Agent {
     }
 
     fn add_forearm(&self, kit: &mut Kit, account: &Account, seat: Option<&str>) -> Result<bool, Error> {
-        kit.forearm = self.store.forearm(account)?.map(Arc::new);
+        kit.forearm = self.stored_forearm(account)?;
         let Some(forearm) = &kit.forearm else { return Ok(false) };
         kit.cyton = seat.map(|seat| self.cyton_for(forearm, seat)).transpose()?;
         kit.usable.channels = match &kit.cyton {

@@ -41,7 +41,10 @@ pub type Knowing = Shared<BoxFuture<'static, Result<Arc<Known>, String>>>;
 /// Most machines have one forearm, and deriving its template is a third of an attempt's work. An edition names a
 /// file by its inode, so it is never another user's.
 #[derive(Default)]
-pub struct LastForearm(watch::Sender<Option<((Edition, Layout), Knowing)>>);
+pub struct LastForearm {
+    known: watch::Sender<Option<((Edition, Layout), Knowing)>>,
+    takes: watch::Sender<Option<(Stamp, Arc<Forearm>)>>,
+}
 
 /// Likewise, by the stamp of the file that they came from.
 #[derive(Default)]
@@ -58,6 +61,19 @@ impl Agent {
             Settings { path, channels: emg.channels.clone(), gain: Gain::new(emg.gain).unwrap_or_default() };
         let layout = settings.layout().map_err(unavailable)?;
         if settings.is_plugged_in() { Ok((settings, layout)) } else { Err(unavailable(Fault::Unplugged)) }
+    }
+
+    /// Every prompt needs it, and it is the largest file to decode.
+    pub fn stored_forearm(&self, account: &Account) -> Result<Option<Arc<Forearm>>, Error> {
+        let stamp = self.store.stamp(account, Record::Takes(Factor::Emg));
+        if let Some((_, forearm)) =
+            self.last_forearm.takes.borrow().as_ref().filter(|(last, _)| stamp.is_some() && *last == stamp)
+        {
+            return Ok(Some(forearm.clone()));
+        }
+        let forearm = self.store.forearm(account)?.map(Arc::new);
+        Ok(forearm
+            .inspect(|forearm| _ = self.last_forearm.takes.send_replace(Some((stamp, forearm.clone())))))
     }
 
     /// The board at `seat`, if `forearm` was enrolled with its channels.
@@ -115,7 +131,8 @@ impl Agent {
     /// For takes of `layout`. It is worked out on another thread, while the person draws.
     pub fn know_forearm(&self, forearm: &Arc<Forearm>, edition: &Edition, layout: Layout) -> Knowing {
         let source = (edition.clone(), layout.clone());
-        if let Some((_, knowing)) = self.last_forearm.0.borrow().as_ref().filter(|(last, _)| *last == source)
+        if let Some((_, knowing)) =
+            self.last_forearm.known.borrow().as_ref().filter(|(last, _)| *last == source)
         {
             return knowing.clone();
         }
@@ -135,14 +152,15 @@ impl Agent {
             }))
         });
         let knowing = known.map(|known| known.flatten().map_err(|error| sentence(&error))).boxed().shared();
-        self.last_forearm.0.send_replace(Some((source, knowing.clone())));
+        self.last_forearm.known.send_replace(Some((source, knowing.clone())));
         knowing
     }
 }
 
 impl LastForearm {
     pub fn forget(&self) {
-        self.0.send_replace(None);
+        self.known.send_replace(None);
+        self.takes.send_replace(None);
     }
 }
 
