@@ -55,6 +55,7 @@ impl Audit {
         let is_second_factor = request.second_factor == Some(true);
         let (outcome, is_free) = match answer.outcome {
             Outcome::Ready => return,
+            _ if call.pid == std::process::id() => return,
             Outcome::NotEnrolled if !is_second_factor || call.trail().user.is_none() => return,
             Outcome::Granted | Outcome::Refused => (answer.outcome.name(), false),
             Outcome::Waived => (answer.outcome.name(), !call.is_root()),

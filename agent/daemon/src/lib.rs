@@ -34,6 +34,7 @@ mod store;
 mod verify;
 mod voice;
 mod waiver;
+mod warm_up;
 mod watchdog;
 
 use std::{
@@ -108,6 +109,9 @@ pub async fn run() -> anyhow::Result<()> {
     }
     tokio::spawn(agent.store.keeper.clone().consult_tpm());
     tokio::spawn(holders::watch(agent.clone()));
+    if is_the_systems {
+        tokio::spawn(warm_up::check_once(agent.clone(), bus.clone()));
+    }
     tokio::spawn(watchdog::feed());
     tokio::spawn(learn::take_lessons(agent.clone()));
     tokio::spawn(recall::expire_hourly(agent.clone()));
